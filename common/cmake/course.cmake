@@ -1,0 +1,25 @@
+# Sets up everything that a lab needs. The top folder includes this file, and so does each lab's,
+# so that one lab can be configured alone.
+include_guard(GLOBAL)
+
+cmake_path(SET LABS_ROOT NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../..")
+string(REGEX REPLACE "/$" "" LABS_ROOT "${LABS_ROOT}")
+
+include("${CMAKE_CURRENT_LIST_DIR}/choose_backend.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/compiler.cmake")
+
+find_package(CLI11 REQUIRED)
+find_package(doctest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+
+enable_testing()
+include("${CMAKE_CURRENT_LIST_DIR}/unit_tests.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add_lab.cmake" OPTIONAL)
+
+foreach(part timing sim frame workbook)
+  if(EXISTS "${LABS_ROOT}/common/${part}/CMakeLists.txt")
+    add_subdirectory("${LABS_ROOT}/common/${part}" "${CMAKE_BINARY_DIR}/common/${part}")
+  endif()
+endforeach()

@@ -1,0 +1,24 @@
+# labs::device is gputime's CUDA half with the chosen back end under it.
+# LABS_DEVICE_LINK_LINE lists the same files in link order, for the recipes.
+add_library(labs_device INTERFACE)
+add_library(labs::device ALIAS labs_device)
+
+if(LABS_BACKEND STREQUAL "cuda")
+  target_link_libraries(labs_device INTERFACE gputime::cuda)
+  set(LABS_DEVICE_LINK_LINE
+    $<TARGET_FILE:gputime_cuda> $<TARGET_FILE:gputime_core> $<TARGET_FILE:CUDA::cudart_static>
+    -ldl -lrt)
+elseif(TARGET sim_runtime)
+  set(folder "${LABS_ROOT}/common/timing/cuda")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.cu")
+  add_library(gputime_simulated STATIC)
+  sim_target_sources(gputime_simulated ${sources})
+  target_include_directories(gputime_simulated PUBLIC "${folder}/include")
+  target_link_libraries(gputime_simulated PUBLIC sim_runtime gputime::core)
+  add_dependencies(gputime_simulated sim_clock)
+
+  target_link_libraries(labs_device INTERFACE gputime_simulated $<TARGET_OBJECTS:sim_clock>)
+  set(LABS_DEVICE_LINK_LINE
+    $<TARGET_OBJECTS:sim_clock> $<TARGET_FILE:gputime_simulated> $<TARGET_FILE:sim_runtime>
+    $<TARGET_FILE:gputime_core> -ldl)
+endif()

@@ -16,6 +16,7 @@ gputime_add_part(core ${core_sources})
 # cuda/ is written against the CUDA runtime's interface alone. hardware/ holds the few things that
 # need a real card or real threads.
 if(CMAKE_CUDA_COMPILER_LOADED)
+  include(cmake/cuda20.cmake)
   find_package(CUDAToolkit 12 REQUIRED)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu hardware/*.cpp)
   gputime_add_part(cuda ${cuda_sources})

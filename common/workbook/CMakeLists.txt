@@ -1,0 +1,36 @@
+# The program behind ./lab. A new subcommand is a new file in commands/; anything else in this
+# folder or below goes into the library, which the tests link too.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+set(program_pattern "^(commands/|main\\.cpp|command_line\\.cpp)")
+set(program_sources ${sources})
+list(FILTER program_sources INCLUDE REGEX "${program_pattern}")
+list(FILTER sources EXCLUDE REGEX "${program_pattern}")
+
+add_library(workbook_core STATIC ${sources})
+target_include_directories(workbook_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/..")
+target_link_libraries(workbook_core PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
+compile_quickly(workbook_core)
+
+add_executable(workbook ${program_sources})
+target_link_libraries(workbook PRIVATE workbook_core CLI11::CLI11)
+compile_quickly(workbook)
+add_dependencies(course workbook)
+
+# Every student waits for this build before their first result. So the standard headers are parsed
+# once, and the files that use nlohmann/json, all named *_json.cpp, are compiled as one.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  target_precompile_headers(workbook_core PRIVATE precompiled.hpp)
+  target_precompile_headers(workbook REUSE_FROM workbook_core)
+  list(FILTER sources INCLUDE REGEX "_json\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP json)
+  set_target_properties(workbook_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
+
+# The program finds this file beside its own folder, so no path is compiled in.
+file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/workspace.txt" @ONLY
+  CONTENT "@LABS_ROOT@\n@LABS_BACKEND@\n@CMAKE_COMMAND@\n@CMAKE_CTEST_COMMAND@\n")
+
+if(LABS_BACKEND STREQUAL "cuda")
+  add_executable(keep_gpu_busy keep_gpu_busy.cu)
+  add_dependencies(course keep_gpu_busy)
+endif()

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "workbook/command.hpp"
+#include "workbook/lab_check.hpp"
+
+namespace workbook {
+namespace {
+
+class Check : public Command {
+  void declare(Options& options) override {
+    options.lab(lab_);
+    options.flag("--solution", solution_, "Check the solution, not your code");
+    options.text("--file", file_, "Check this file in place of the lab's own");
+    options.either("--solution", "--file");
+    options.text("--stage", request_.stage, "Check only this stage");
+    options.number("--seed", request_.seed, "Draw the workloads from this seed (default: a new one)");
+    options.flag("--json", json_, "Print one JSON object");
+    options.number("--time-limit", seconds_, 1, 3600, "Seconds that a stage may take");
+    options.device(request_.device);
+    options.machine(machine_);
+  }
+
+  Exit run(const Workspace& workspace) override {
+    const Lab lab = find_lab(workspace, lab_);
+    request_.whose = solution_ ? Whose::solution : file_.empty() ? Whose::student : Whose::other_file;
+    request_.file = file_;
+    request_.environment = machine_environment(workspace, machine_);
+    if (seconds_ > 0) request_.time_limit = Seconds(seconds_);
+
+    const CheckResult result = check_lab(workspace, lab, request_);
+    if (json_) {
+      show_diagnostics(result.built);
+      fmt::print("{}", check_as_json(lab, result));
+    } else {
+      print_check(lab, result);
+    }
+    return exit_code_for(result.verdicts);
+  }
+
+  std::string lab_, file_, machine_;
+  bool solution_ = false;
+  bool json_ = false;
+  int seconds_ = 0;
+  CheckRequest request_{.seed = fresh_seed()};
+};
+
+const Registration<Check> registration("check", Audience::everyone,
+                                       "Check your measurements: a verdict for each stage");
+
+}  // namespace
+}  // namespace workbook

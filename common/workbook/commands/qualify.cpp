@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "workbook/command.hpp"
+#include "workbook/lab_check.hpp"
+#include "workbook/load.hpp"
+#include "workbook/qualification.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+class Qualify : public Command {
+  void declare(Options& options) override {
+    options.text("--labs,labs", labs_, "Which labs, as in 1-3,5 (default: all)");
+    options.text("--stage", stage_, "Only this stage");
+    options.number("--runs", result_.runs, 1, 100'000,
+                   "How many runs, each with the next seed (default 10; 1 with --attempts)");
+    options.number("--seed", result_.first_seed, "The first seed (default 1)");
+    options.flag("--attempts", result_.attempts, "Run tests/attempts, not starters and solutions");
+    options.flag("--busy-cpu", result_.busy_cpu, "Keep every CPU core busy meanwhile");
+    options.flag("--busy-gpu", result_.busy_gpu, "Keep another process at work on the card");
+    options.number("--jobs", jobs_, 1, 1024,
+                   "Checks at once (default: one a core on the simulator, 1 on hardware)");
+    options.flag("--json", json_, "Print one JSON object");
+    options.device(device_);
+    options.machine(machine_);
+  }
+
+  Exit run(const Workspace& workspace) override {
+    if (result_.busy_gpu && workspace.simulated()) {
+      throw Error(Exit::bad_usage, "--busy-gpu needs a real GPU: use --backend cuda");
+    }
+    if (result_.runs == 0) result_.runs = result_.attempts ? 1 : 10;
+    result_.backend = workspace.backend;
+    environment_ = machine_environment(workspace, machine_);
+    const std::vector<Lab> labs = build_labs(workspace);
+    const ScratchFolder scratch(workspace.scratch());
+    std::vector<std::vector<Trial>> trials;
+    trials.reserve(labs.size());
+    for (const Lab& lab : labs) trials.push_back(trials_of(workspace, lab, scratch.path()));
+
+    std::optional<GpuLoad> gpu_load;
+    std::optional<CpuLoad> cpu_load;
+    if (result_.busy_gpu) gpu_load.emplace(workspace, device_);
+    if (result_.busy_cpu) cpu_load.emplace();
+    for (std::size_t i = 0; i < labs.size(); ++i) qualify(workspace, labs[i], trials[i]);
+    if (gpu_load) gpu_load->require_running();
+
+    if (json_) {
+      fmt::print("{}", qualification_as_json(result_));
+    } else {
+      print_qualification(result_);
+    }
+    return result_.exit_code();
+  }
+
+  /// Builds all at once, and returns the labs that can run here.
+  std::vector<Lab> build_labs(const Workspace& workspace) {
+    std::vector<Lab> labs;
+    std::vector<std::string> targets;
+    for (const Lab& lab : select_labs(workspace, labs_)) {
+      if (!stage_.empty()) lab.stage(stage_);
+      if (const auto reason = why_unavailable(workspace, lab)) {
+        result_.left_out.push_back(lab.name + ": " + *reason);
+        continue;
+      }
+      labs.push_back(lab);
+      if (result_.attempts) {
+        lab.require_solution();
+        targets.push_back(lab.name + "_attempts");
+        continue;
+      }
+      targets.push_back(lab.name + (lab.edited() ? "_harness" : "_check"));
+      if (lab.has_solution()) {
+        targets.push_back(lab.name + "_check_solution");
+      } else {
+        result_.left_out.push_back(lab.name + "'s solution: the instructor holds it");
+      }
+    }
+    if (result_.busy_gpu) targets.emplace_back("keep_gpu_busy");
+    if (!targets.empty()) build_or_throw(workspace, targets);
+    return labs;
+  }
+
+  std::vector<Trial> trials_of(const Workspace& workspace, const Lab& lab, const fs::path& scratch) {
+    if (result_.attempts) return attempt_trials(workspace, lab);
+    // Someone's edits are no starter, so then the shipped copy is compiled on the side.
+    const fs::path starter = scratch / lab.name / "starter";
+    CheckRequest request;
+    fs::create_directories(starter.parent_path());
+    if (lab.edited()) {
+      request = {.whose = Whose::other_file, .file = starter.parent_path() / lab.source.filename()};
+      fs::copy_file(lab.starter(), request.file);
+    }
+    const Built built = build_check_program(workspace, lab, request, starter);
+    if (!built.succeeded) throw Error(Exit::failed, "a starter doesn't compile: " + built.first_error());
+
+    std::vector<Trial> trials;
+    for (const Stage& stage : lab.stages) {
+      trials.push_back(starter_trial(workspace, lab, stage));
+      trials.back().run.program = starter;
+      if (lab.has_solution()) trials.push_back(solution_trial(workspace, lab, stage));
+    }
+    return trials;
+  }
+
+  void qualify(const Workspace& workspace, const Lab& lab, std::vector<Trial>& trials) {
+    std::erase_if(trials, [&](const Trial& t) { return !stage_.empty() && t.run.stage != stage_; });
+    result_.labs.push_back({lab.name, backend_of(workspace, lab)});
+    for (int run = 0; run < result_.runs; ++run) {
+      for (Trial& trial : trials) {
+        trial.run.seed = result_.first_seed + run;
+        trial.run.device = device_;
+        trial.run.like.environment = environment_;
+      }
+      const auto started = std::chrono::steady_clock::now();
+      run_trials(trials, jobs_ > 0 ? jobs_ : default_jobs(workspace, lab));
+      result_.labs.back().per_run += Seconds(std::chrono::steady_clock::now() - started) / result_.runs;
+      result_.add(trials);
+      // Said at once, so that a batch job which runs out of time still leaves what it found.
+      for (const Trial& trial : trials) {
+        const bool odd = trial.finding() != Finding::as_expected && trial.finding() != Finding::skipped;
+        if (odd) fmt::print(stderr, "{}\n", trial.describe());
+      }
+    }
+    const Tally& tally = result_.labs.back().tally;
+    fmt::print(stderr, "{}: {} wrong of {}\n", lab.name, tally.wrong_verdicts(),
+               counted(tally.verdicts(), "verdict"));
+  }
+
+  std::string labs_, stage_, machine_;
+  int jobs_ = 0;
+  int device_ = 0;
+  bool json_ = false;
+  Environment environment_;
+  Qualification result_;
+};
+
+const Registration<Qualify> registration(
+    "qualify", Audience::instructors, "Count wrong verdicts over many runs on this machine");
+
+}  // namespace
+}  // namespace workbook

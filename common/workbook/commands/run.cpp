@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "workbook/build.hpp"
+#include "workbook/command.hpp"
+
+namespace workbook {
+namespace {
+
+class Run : public Command {
+  void declare(Options& options) override {
+    options.lab(lab_);
+    options.flag("--solution", solution_, "Run the solution, not your code");
+    options.machine(machine_);
+    flags_ = &options.passed_on("go to the lab's program; try -- --help");
+  }
+
+  Exit run(const Workspace& workspace) override {
+    const Lab lab = find_lab(workspace, lab_);
+    if (solution_) lab.require_solution();
+    if (const auto reason = why_unavailable(workspace, lab)) throw Error(Exit::cannot_run, *reason);
+    const Environment environment = machine_environment(workspace, machine_);
+
+    const std::string target = lab.name + (solution_ ? "_solution" : "");
+    const fs::path source = solution_ ? lab.solution : lab.source;
+    const ScratchFolder scratch(workspace.scratch());
+    const fs::path program = scratch.path() / target;
+    const Built built = build_lab_program(workspace, target, source, program);
+    show_diagnostics(built);
+    if (!built.succeeded) throw Error(Exit::failed, shown(source) + " doesn't compile");
+
+    const Outcome outcome =
+        run_in_foreground({.arguments = under({program}, *flags_), .environment = environment});
+    if (outcome.signal != 0) {
+      throw Error(Exit::failed, fmt::format("{} crashed: {}", target, strsignal(outcome.signal)));
+    }
+    return static_cast<Exit>(outcome.exit_code);
+  }
+
+  std::string lab_, machine_;
+  bool solution_ = false;
+  const Arguments* flags_ = nullptr;
+};
+
+const Registration<Run> registration("run", Audience::everyone,
+                                     "Build and run a lab's program, and see its figures");
+
+}  // namespace
+}  // namespace workbook

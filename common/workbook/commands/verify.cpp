@@ -1,0 +1,110 @@
+// What ctest runs. It builds nothing, and 77 means that the test is skipped.
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "workbook/command.hpp"
+#include "workbook/source_text.hpp"
+#include "workbook/text.hpp"
+#include "workbook/trial.hpp"
+
+namespace workbook {
+namespace {
+
+Exit skip(std::string_view reason) {
+  const char* forbidden = std::getenv("LABS_FORBID_SKIPS");
+  const bool fails = forbidden != nullptr && std::string_view(forbidden) == "1";
+  fmt::print("{}: {}\n", fails ? "failed, since LABS_FORBID_SKIPS is set" : "skipped", reason);
+  return fails ? Exit::failed : Exit::cannot_run;
+}
+
+Exit verify_diff(const Lab& lab) {
+  std::vector<std::string> functions;
+  functions.reserve(lab.stages.size());
+  for (const Stage& stage : lab.stages) functions.push_back(stage.name);
+  const auto fault = stray_difference(read_file(lab.starter()), read_file(lab.solution), functions);
+  fmt::print("{}: {}\n", lab.name, fault.value_or("only the stages' functions differ"));
+  return fault ? Exit::failed : Exit::passed;
+}
+
+bool has_enough_attempts(const Lab& lab, const std::vector<Trial>& trials) {
+  bool enough = true;
+  for (const Stage& stage : lab.stages) {
+    int right = 0;
+    int wrong = 0;
+    for (const Trial& trial : trials) {
+      if (trial.run.stage == stage.name) ++(trial.is_right_answer() ? right : wrong);
+    }
+    if (right >= 2 && wrong >= 3) continue;
+    fmt::print("{} has {} right and {} wrong attempts; it needs 2 and 3\n", stage.name, right, wrong);
+    enough = false;
+  }
+  return enough;
+}
+
+class Verify : public Command {
+  void declare(Options& options) override {
+    options.required("what", what_, "solution, starter, diff or attempts");
+    options.required("lab", lab_, "The lab");
+    options.text("stage", stage_, "The stage; by default, all");
+    options.number("--seed", seed_, "Draw the workloads from this seed (default 1)");
+    options.device(device_);
+  }
+
+  Exit run(const Workspace& workspace) override {
+    const Lab lab = find_lab(workspace, lab_);
+    if (what_ != "starter" && !lab.has_solution()) return skip("the instructor holds the solutions");
+    if (what_ == "diff") return verify_diff(lab);
+    if (what_ == "starter" && lab.edited()) return skip(shown(lab.source) + " has been edited");
+    const fs::path unavailable = workspace.build / "recipes" / (lab.name + ".unavailable");
+    if (fs::exists(unavailable)) return skip(trimmed(read_file(unavailable)));
+
+    std::vector<Trial> trials = all_trials(workspace, lab);
+    const bool complete = what_ != "attempts" || has_enough_attempts(lab, trials);
+    if (!stage_.empty()) {
+      const std::string only = lab.stage(stage_).name;
+      std::erase_if(trials, [&](const Trial& trial) { return trial.run.stage != only; });
+    }
+    for (Trial& trial : trials) {
+      trial.run.seed = seed_;
+      trial.run.device = device_;
+    }
+    run_trials(trials, default_jobs(workspace, lab));
+
+    bool holds = true;
+    bool undecided = false;
+    for (const Trial& trial : trials) {
+      const bool expected = trial.finding() == Finding::as_expected;
+      fmt::print("{} {}\n{}", expected ? "ok " : "NOT", trial.describe(), printable(trial.verdict.output));
+      undecided = undecided || !trial.verdict.decided();
+      holds = holds && (expected || !trial.verdict.decided());
+    }
+    if (what_ == "attempts" && backend_of(workspace, lab) == "cuda") {
+      holds = attempts_hold_on_hardware(trials);
+    }
+    if (!holds || !complete) return Exit::failed;
+    return undecided ? skip("this machine could not give every verdict") : Exit::passed;
+  }
+
+  std::vector<Trial> all_trials(const Workspace& workspace, const Lab& lab) const {
+    if (what_ == "attempts") return attempt_trials(workspace, lab);
+    if (what_ != "solution" && what_ != "starter") {
+      throw Error(Exit::bad_usage, "verify takes solution, starter, diff or attempts, not " + what_);
+    }
+    std::vector<Trial> trials;
+    trials.reserve(lab.stages.size());
+    for (const Stage& stage : lab.stages) {
+      trials.push_back((what_ == "starter" ? starter_trial : solution_trial)(workspace, lab, stage));
+    }
+    return trials;
+  }
+
+  std::string what_, lab_, stage_;
+  std::uint64_t seed_ = 1;
+  int device_ = 0;
+};
+
+const Registration<Verify> registration("verify", Audience::hidden, "One of ctest's tests of a lab");
+
+}  // namespace
+}  // namespace workbook

@@ -1,0 +1,111 @@
+#include "workbook/lab.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "workbook/error.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+bool is_number(const std::string& word) {
+  return !word.empty() && word.size() < 6 && word.find_first_not_of("0123456789") == word.npos;
+}
+
+/// The folders are matched before any is read, so that one faulty lab.json stops only its own lab.
+std::set<fs::path> lab_folders(const Workspace& workspace) {
+  std::set<fs::path> folders;
+  std::error_code no_labs;
+  for (const auto& entry : fs::directory_iterator(workspace.root / "labs", no_labs)) {
+    const std::string name = entry.path().filename();
+    if (is_number(name.substr(0, name.find('_'))) && fs::exists(entry.path() / "lab.json")) {
+      folders.insert(entry.path());
+    }
+  }
+  return folders;
+}
+
+fs::path find_folder(const Workspace& workspace, const std::string& word) {
+  const std::string wanted = (fs::path(word) / "").parent_path().filename();
+  std::vector<std::string> names;
+  for (const fs::path& folder : lab_folders(workspace)) {
+    const std::string name = folder.filename();
+    if (wanted == name || wanted == name.substr(name.find('_') + 1) ||
+        (is_number(word) && std::stoi(word) == std::stoi(name))) {
+      return folder;
+    }
+    names.push_back(name);
+  }
+  throw Error(Exit::bad_usage, fmt::format("there is no lab '{}'; the labs are {}", printable(word),
+                                           joined(names, ", ")));
+}
+
+std::vector<Lab> load_labs(const std::set<fs::path>& folders) {
+  std::vector<Lab> labs;
+  labs.reserve(folders.size());
+  for (const fs::path& folder : folders) labs.push_back(load_lab(folder));
+  return labs;
+}
+
+}  // namespace
+
+bool Lab::edited() const {
+  return !fs::exists(source) || normalised(read_file(source)) != normalised(read_file(starter()));
+}
+
+void Lab::require_solution() const {
+  if (has_solution()) return;
+  throw Error(Exit::cannot_run, "this copy of the course has no solutions: your instructor holds them");
+}
+
+const Stage& Lab::stage(const std::string& wanted) const {
+  std::vector<std::string> names;
+  for (const Stage& candidate : stages) {
+    if (candidate.name == wanted) return candidate;
+    names.push_back(candidate.name);
+  }
+  throw Error(Exit::bad_usage, fmt::format("{} has no stage '{}'; its stages are {}", name,
+                                           printable(wanted), joined(names, ", ")));
+}
+
+std::vector<Lab> all_labs(const Workspace& workspace) { return load_labs(lab_folders(workspace)); }
+
+Lab find_lab(const Workspace& workspace, const std::string& word) {
+  return load_lab(find_folder(workspace, word));
+}
+
+std::vector<Lab> select_labs(const Workspace& workspace, const std::string& list) {
+  if (list.empty()) return all_labs(workspace);
+  std::set<fs::path> folders;
+  for (const std::string& line : split_lines(replaced(list, ",", "\n"))) {
+    const std::string item = trimmed(line);
+    const auto dash = item.find('-');
+    if (dash == std::string::npos || !is_number(item.substr(0, dash))) {
+      folders.insert(find_folder(workspace, item));
+      continue;
+    }
+    const fs::path first = find_folder(workspace, item.substr(0, dash));
+    const fs::path last = find_folder(workspace, item.substr(dash + 1));
+    if (last < first) throw Error(Exit::bad_usage, "the range of labs '" + item + "' is backwards");
+    for (const fs::path& folder : lab_folders(workspace)) {
+      if (first <= folder && folder <= last) folders.insert(folder);
+    }
+  }
+  return load_labs(folders);
+}
+
+std::string backend_of(const Workspace& workspace, const Lab& lab) {
+  return lab.platform == "opencl" ? lab.platform : workspace.backend;
+}
+
+std::optional<std::string> why_unavailable(const Workspace& workspace, const Lab& lab) {
+  // CMake has the last word: it may have found what the launcher can't install.
+  if (lab.platform == "opencl") provide_packages(workspace, "opencl");
+  const fs::path note = workspace.build / "recipes" / (lab.name + ".unavailable");
+  if (!fs::exists(note)) return std::nullopt;
+  return trimmed(read_file(note));
+}
+
+}  // namespace workbook

@@ -1,0 +1,64 @@
+// The course as its folders describe it. A new lab needs no change to the workbook.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workbook/workspace.hpp"
+
+namespace workbook {
+
+struct Stage {
+  std::string name;  ///< Also the name of its function.
+  std::string kind;  ///< "repair", "experiment" or "on_your_own"
+  std::string title;
+  std::string starter_cause;
+};
+
+struct Prediction {
+  std::string question;
+  std::string figure;  ///< The figure of the lab's program that answers it.
+};
+
+struct Lab {
+  std::string name;  ///< "01_vector_add"
+  std::string title;
+  std::string platform;  ///< "cuda" or "opencl"
+  int minutes = 0;
+  std::vector<std::string> after;
+  std::optional<Prediction> prediction;
+  std::vector<Stage> stages;
+  fs::path folder;
+  fs::path source;    ///< The student's file.
+  fs::path solution;  ///< Absent from a handout.
+
+  int number() const { return std::stoi(name); }
+  fs::path starter() const { return folder / ".starter"; }
+  bool edited() const;
+  bool has_solution() const { return fs::exists(solution); }
+  /// Throws, with the reason, if this is a handout.
+  void require_solution() const;
+  /// Throws if there is no such stage.
+  const Stage& stage(const std::string& name) const;
+};
+
+/// Reads labs/NAME/lab.json.
+Lab load_lab(const fs::path& folder);
+
+/// All labs, by number.
+std::vector<Lab> all_labs(const Workspace& workspace);
+
+/// The lab called "3", "03", "03_pinned_pageable", "pinned_pageable" or "labs/03_pinned_pageable/".
+Lab find_lab(const Workspace& workspace, const std::string& word);
+
+/// The labs in a list such as "1-3,5,opencl_events", by number. An empty list means all.
+std::vector<Lab> select_labs(const Workspace& workspace, const std::string& list);
+
+/// What the lab's programs run on: "opencl", or the workspace's back end.
+std::string backend_of(const Workspace& workspace, const Lab& lab);
+
+/// Gets the packages that the lab needs. Returns why it can't be built here, if it can't.
+std::optional<std::string> why_unavailable(const Workspace& workspace, const Lab& lab);
+
+}  // namespace workbook

@@ -1,0 +1,30 @@
+#include "workbook/json.hpp"
+#include "workbook/lab.hpp"
+
+namespace workbook {
+
+Lab load_lab(const fs::path& folder) {
+  return read_json_file(folder / "lab.json", 1, [&](const Json& json) {
+    Lab lab;
+    lab.name = folder.filename();
+    lab.title = json.at("title");
+    lab.platform = json.value("platform", "cuda");
+    lab.minutes = json.value("minutes", 0);
+    for (const Json& earlier : json.value("after", Json::array())) lab.after.push_back(earlier);
+    if (json.contains("prediction")) {
+      const Json& prediction = json["prediction"];
+      lab.prediction = Prediction{prediction.at("question"), prediction.at("figure")};
+    }
+    for (const Json& stage : json.at("stages")) {
+      lab.stages.push_back(
+          {stage.at("name"), stage.at("kind"), stage.at("title"), stage.at("starter_cause")});
+    }
+    const std::string source = json.at("source");
+    lab.folder = folder;
+    lab.source = folder / source;
+    lab.solution = folder.parent_path().parent_path() / "solutions" / lab.name / source;
+    return lab;
+  });
+}
+
+}  // namespace workbook

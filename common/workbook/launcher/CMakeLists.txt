@@ -1,0 +1,27 @@
+# Not part of the build. packages.sh configures this to learn which libraries CMake can't find, and
+# reads their Debian names from the file `missing`.
+cmake_minimum_required(VERSION 3.25...4.1)
+project(find_missing_packages LANGUAGES CXX)
+
+file(WRITE "${CMAKE_BINARY_DIR}/missing" "")
+function(missing_unless found package)
+  if(NOT ${found})
+    file(APPEND "${CMAKE_BINARY_DIR}/missing" "${package}\n")
+  endif()
+endfunction()
+
+if(GROUP STREQUAL "core")
+  find_package(CLI11 QUIET)
+  find_package(doctest QUIET)
+  find_package(fmt QUIET)
+  find_package(nlohmann_json 3.11 QUIET)
+  missing_unless(CLI11_FOUND libcli11-dev)
+  missing_unless(doctest_FOUND doctest-dev)
+  missing_unless(fmt_FOUND libfmt-dev)
+  missing_unless(nlohmann_json_FOUND nlohmann-json3-dev)
+else()
+  find_package(OpenCL QUIET)
+  find_path(bindings CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+  missing_unless(OpenCL_FOUND ocl-icd-opencl-dev)
+  missing_unless(bindings opencl-clhpp-headers)
+endif()

@@ -1,0 +1,90 @@
+#include "workbook/qualification.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "workbook/terminal.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+
+void Tally::add(const Trial& trial) {
+  ++(trial.is_right_answer() ? right_answers : wrong_answers);
+  ++findings[trial.finding()];
+}
+
+std::size_t Tally::count(Finding finding) const {
+  return findings.contains(finding) ? findings.at(finding) : 0;
+}
+
+std::size_t Tally::wrong_verdicts() const {
+  return count(Finding::right_refused) + count(Finding::wrong_accepted) + count(Finding::wrong_cause);
+}
+
+void Qualification::add(const std::vector<Trial>& trials) {
+  LabTally& lab = labs.back();
+  for (const Trial& trial : trials) {
+    lab.tally.add(trial);
+    total.add(trial);
+    if (device.empty() && lab.backend == backend) device = trial.verdict.device;
+    if (trial.finding() != Finding::as_expected) offending.push_back(trial);
+    if (attempts && lab.backend == "cuda") attempts_on_hardware.push_back(trial);
+  }
+}
+
+Exit Qualification::exit_code() const {
+  const std::size_t ran = total.verdicts() - total.count(Finding::skipped);
+  if (ran == 0) return Exit::cannot_run;
+  for (const LabTally& lab : labs) {
+    const bool strict = !attempts || lab.backend != "cuda";
+    if (strict && lab.tally.wrong_verdicts() > 0) return Exit::failed;
+  }
+  const std::size_t allowed = busy_cpu || busy_gpu ? ran / 5 : 0;
+  const bool holds =
+      total.count(Finding::inconclusive) <= allowed && attempts_hold_on_hardware(attempts_on_hardware);
+  return holds ? Exit::passed : Exit::failed;
+}
+
+void print_qualification(const Qualification& result) {
+  fmt::print("{} of {} from seed {}, on {}{}{}{}\n\n", counted(result.runs, "run"),
+             result.attempts ? "the attempts" : "starters and solutions", result.first_seed,
+             result.backend == "sim" ? "the simulator " : "", result.device,
+             result.busy_cpu ? ", all CPU cores busy" : "",
+             result.busy_gpu ? ", another process using the card" : "");
+  constexpr auto columns = "{:<26} {:>7} {:>7} {:>7} {:>8} {:>5} {:>12} {:>7} {:>7}\n";
+  fmt::print(columns, "", "right", "wrong", "right", "wrong", "wrong", "", "", "seconds");
+  fmt::print(columns, "lab", "answers", "answers", "refused", "accepted", "cause", "inconclusive",
+             "skipped", "per run");
+  const auto print_row = [&](const std::string& name, const Tally& tally, Seconds per_run) {
+    fmt::print(columns, name, tally.right_answers, tally.wrong_answers,
+               tally.count(Finding::right_refused), tally.count(Finding::wrong_accepted),
+               tally.count(Finding::wrong_cause), tally.count(Finding::inconclusive),
+               tally.count(Finding::skipped), fmt::format("{:.2f}", per_run.count()));
+  };
+  Seconds per_run{};
+  for (const LabTally& lab : result.labs) {
+    print_row(lab.lab, lab.tally, lab.per_run);
+    per_run += lab.per_run;
+  }
+  print_row("all", result.total, per_run);
+  fmt::print("\n");
+
+  std::set<std::string> skipped_stages;  // a stage that is skipped is so in every run
+  for (const Trial& trial : result.offending) {
+    const bool skipped = trial.finding() == Finding::skipped;
+    if (skipped && !skipped_stages.insert(trial.lab + trial.run.stage).second) continue;
+    fmt::print("{}: {}\n", name_of(trial.finding()), trial.describe());
+  }
+  for (const std::string& note : result.left_out) fmt::print("left out: {}\n", note);
+
+  const Exit code = result.exit_code();
+  fmt::print("{}: {} wrong and {} inconclusive of {}.\n",
+             code == Exit::passed   ? styled(Style::green, "Qualified")
+             : code == Exit::failed ? styled(Style::red, "Not qualified")
+                                    : styled(Style::yellow, "Nothing could run here"),
+             result.total.wrong_verdicts(), result.total.count(Finding::inconclusive),
+             counted(result.total.verdicts(), "verdict"));
+}
+
+}  // namespace workbook

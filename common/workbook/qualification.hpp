@@ -1,0 +1,55 @@
+// Adds up many trials, to say whether the checks can be trusted on this machine.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "workbook/trial.hpp"
+
+namespace workbook {
+
+struct Tally {
+  std::size_t right_answers = 0;
+  std::size_t wrong_answers = 0;
+  std::map<Finding, std::size_t> findings;
+
+  void add(const Trial& trial);
+  std::size_t verdicts() const { return right_answers + wrong_answers; }
+  std::size_t count(Finding finding) const;
+  /// Right answers refused, wrong ones accepted, and wrong causes.
+  std::size_t wrong_verdicts() const;
+};
+
+struct LabTally {
+  std::string lab;
+  std::string backend;
+  Tally tally{};
+  Seconds per_run{};  ///< The mean time for one run through the lab.
+};
+
+struct Qualification {
+  std::string backend;
+  std::string device;
+  bool attempts = false;
+  bool busy_cpu = false;
+  bool busy_gpu = false;
+  std::uint64_t first_seed = 1;
+  int runs = 0;
+  std::vector<LabTally> labs;
+  Tally total;
+  std::vector<Trial> offending;  ///< All that were not as expected.
+  std::vector<std::string> left_out;
+  std::vector<Trial> attempts_on_hardware;
+
+  /// Counts one run through the last of `labs`.
+  void add(const std::vector<Trial>& trials);
+  /// No wrong verdict, and no inconclusive one; under load, up to a fifth may be inconclusive.
+  /// Attempts on a real GPU have the looser rule of attempts_hold_on_hardware.
+  Exit exit_code() const;
+};
+
+void print_qualification(const Qualification& result);
+std::string qualification_as_json(const Qualification& result);
+
+}  // namespace workbook

@@ -1,0 +1,23 @@
+// Finds functions in a lab's source. Checks never do this: it serves the course's own tests.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace workbook {
+
+struct TextRange {
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// From the name to the closing brace of the first definition of that function.
+std::optional<TextRange> find_function(std::string_view source, std::string_view name);
+
+/// Says what is wrong, unless the two differ inside each of these functions and nowhere else.
+std::optional<std::string> stray_difference(std::string starter, std::string solution,
+                                            const std::vector<std::string>& functions);
+
+}  // namespace workbook

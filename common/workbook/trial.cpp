@@ -1,0 +1,94 @@
+#include "workbook/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <atomic>
+
+#include "workbook/parallel.hpp"
+#include "workbook/terminal.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+StageRun stage_run(const Workspace& workspace, const Lab& lab, const char* suffix,
+                   const std::string& stage) {
+  return {.program = workspace.program(lab.name + suffix),
+          .stage = stage,
+          .like = {.time_limit = default_time_limit(workspace, lab)}};
+}
+
+}  // namespace
+
+std::string_view name_of(Finding finding) {
+  constexpr std::array<std::string_view, 6> names{
+      "as_expected", "right_refused", "wrong_accepted", "wrong_cause", "inconclusive", "skipped"};
+  return names.at(static_cast<std::size_t>(finding));
+}
+
+Finding Trial::finding() const {
+  if (verdict.status == Status::skipped) return Finding::skipped;
+  if (verdict.status == Status::inconclusive) return Finding::inconclusive;
+  if (is_right_answer()) return verdict.passed() ? Finding::as_expected : Finding::right_refused;
+  if (verdict.passed()) return Finding::wrong_accepted;
+  return verdict.cause == expect ? Finding::as_expected : Finding::wrong_cause;
+}
+
+std::string Trial::describe() const {
+  const std::string expected = finding() == Finding::as_expected ? "" : "expected " + expect + ", but ";
+  return fmt::format("{} {} [{}] seed {}: {}{}", lab, run.stage, code, run.seed, expected,
+                     printable(verdict.summary()));
+}
+
+Trial solution_trial(const Workspace& workspace, const Lab& lab, const Stage& stage) {
+  return {lab.name, "solution", "passed", stage_run(workspace, lab, "_check_solution", stage.name)};
+}
+
+Trial starter_trial(const Workspace& workspace, const Lab& lab, const Stage& stage) {
+  return {lab.name, "starter", stage.starter_cause, stage_run(workspace, lab, "_check", stage.name)};
+}
+
+std::vector<Trial> attempt_trials(const Workspace& workspace, const Lab& lab) {
+  const Outcome listed =
+      run_captured({.arguments = {workspace.program(lab.name + "_attempts"), "--list-attempts"},
+                    .output_limit = 1 << 20});
+  if (!listed.succeeded()) {
+    throw Error(Exit::failed, fmt::format("can't list the attempts of {} (is the target `attempts` "
+                                          "built?): {}",
+                                          lab.name, trimmed(listed.output)));
+  }
+  std::vector<Trial> trials;
+  for (const Attempt& attempt : parse_attempts(listed.output)) {
+    StageRun run = stage_run(workspace, lab, "_attempts", lab.stage(attempt.stage).name);
+    run.extra_arguments = {"--attempt", attempt.name};
+    trials.push_back({lab.name, attempt.name, attempt.expect, run});
+  }
+  return trials;
+}
+
+void run_trials(std::vector<Trial>& trials, int jobs) {
+  std::atomic<std::size_t> started{0};
+  for_each_index(trials.size(), jobs, [&](std::size_t index) {
+    Trial& trial = trials[index];
+    show_progress(fmt::format("{} [{}/{}]", trial.lab, ++started, trials.size()));
+    trial.verdict = check_stage(trial.run);
+    show_progress("");
+    throw_if_bad_usage(trial.verdict);
+    if (trial.finding() == Finding::as_expected) trial.verdict.output.clear();
+  });
+}
+
+bool attempts_hold_on_hardware(const std::vector<Trial>& trials) {
+  std::size_t wrong = 0;
+  std::size_t caught = 0;
+  for (const Trial& trial : trials) {
+    if (trial.finding() == Finding::right_refused) return false;
+    if (trial.is_right_answer() || trial.finding() == Finding::skipped) continue;
+    ++wrong;
+    caught += trial.verdict.status == Status::failed ? 1 : 0;
+  }
+  return caught * 10 >= wrong * 9;
+}
+
+}  // namespace workbook

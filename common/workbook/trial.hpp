@@ -1,0 +1,57 @@
+// Checks whose right verdict we know: solutions, shipped starters, and the attempts in
+// tests/attempts. They test the checks themselves.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "workbook/lab.hpp"
+#include "workbook/supervisor.hpp"
+
+namespace workbook {
+
+enum class Finding {
+  as_expected,
+  right_refused,
+  wrong_accepted,
+  wrong_cause,  ///< A wrong answer failed, but not for its own mistake.
+  inconclusive,
+  skipped
+};
+
+std::string_view name_of(Finding finding);
+
+struct Trial {
+  std::string lab;
+  std::string code;    ///< "solution", "starter", or an attempt's name.
+  std::string expect;  ///< "passed", or the cause it must fail with.
+  StageRun run;
+  Verdict verdict{};
+
+  bool is_right_answer() const { return expect == "passed"; }
+  Finding finding() const;
+  /// One line with what was run, what was expected and what came.
+  std::string describe() const;
+};
+
+Trial solution_trial(const Workspace& workspace, const Lab& lab, const Stage& stage);
+/// Runs the student's check program, so it holds only while the starter is unedited.
+Trial starter_trial(const Workspace& workspace, const Lab& lab, const Stage& stage);
+/// Asks the lab's attempts program, which must be built, what it holds.
+std::vector<Trial> attempt_trials(const Workspace& workspace, const Lab& lab);
+
+/// Fills in each verdict.
+void run_trials(std::vector<Trial>& trials, int jobs);
+
+/// On a real GPU some mistakes have no effect that can be told from noise, or show as another
+/// cause. There no right answer may fail, and nine wrong ones in ten must.
+bool attempts_hold_on_hardware(const std::vector<Trial>& trials);
+
+struct Attempt {
+  std::string stage;
+  std::string name;
+  std::string expect;
+};
+std::vector<Attempt> parse_attempts(const std::string& json);
+
+}  // namespace workbook

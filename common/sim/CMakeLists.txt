@@ -1,0 +1,60 @@
+# The simulated device. docs/simulator.md describes it.
+if(NOT LABS_BACKEND STREQUAL "sim")
+  return()
+endif()
+
+add_library(sim_translator STATIC translate/tokens.cpp translate/translate.cpp)
+target_include_directories(sim_translator PUBLIC translate)
+add_executable(sim_translate translate/main.cpp)
+target_link_libraries(sim_translate PRIVATE sim_translator)
+compile_quickly(sim_translator)
+compile_quickly(sim_translate)
+
+file(READ machines/default.json default_machine)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS machines/default.json)
+configure_file(src/default_machine.cpp.in default_machine.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(sim_runtime STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/default_machine.cpp")
+target_include_directories(sim_runtime PUBLIC include PRIVATE ../timing/core/include)
+target_link_libraries(sim_runtime PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+# -O1 is quick enough to run and much quicker to compile. Fused multiply-adds round differently,
+# and a seed must give the same times on every processor.
+target_compile_options(sim_runtime PRIVATE -O1 -ffp-contract=off)
+set_source_files_properties(src/machine.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(sim_clock OBJECT clock/clock.cpp)
+target_include_directories(sim_clock PRIVATE src)
+target_link_libraries(sim_clock PUBLIC sim_runtime)
+
+add_executable(sim_check_machine check_machine.cpp)
+target_include_directories(sim_check_machine PRIVATE src)
+target_link_libraries(sim_check_machine PRIVATE sim_runtime)
+
+# sim_target_sources(<target> <file>...)
+#
+# Adds sources to a target of the calling folder. Each .cu file is translated first.
+function(sim_target_sources target)
+  foreach(source IN LISTS ARGN)
+    if(NOT source MATCHES "\\.cu$")
+      target_sources(${target} PRIVATE "${source}")
+      continue()
+    endif()
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET source FILENAME name)
+    # Starter and solution have the same name, so the folder goes into the new one.
+    file(RELATIVE_PATH place "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+    string(MD5 tag "${place}")
+    string(SUBSTRING "${tag}" 0 8 tag)
+    set(translated "${CMAKE_CURRENT_BINARY_DIR}/translated/${target}/${tag}_${name}.cpp")
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/translated/${target}")
+    add_custom_command(OUTPUT "${translated}"
+      COMMAND sim_translate "${source}" "${translated}"
+      DEPENDS sim_translate "${source}"
+      COMMENT "Translating ${name} for ${target}"
+      VERBATIM)
+    set_source_files_properties("${translated}" PROPERTIES COMPILE_OPTIONS "-iquote${folder}")
+    target_sources(${target} PRIVATE "${translated}")
+  endforeach()
+endfunction()

@@ -1,0 +1,87 @@
+// The state of the simulated machine.
+#pragma once
+
+#include <driver_types.h>
+
+#include <set>
+
+#include "host.hpp"
+#include "machine.hpp"
+#include "memory.hpp"
+#include "random.hpp"
+#include "sharing.hpp"
+#include "stream.hpp"
+
+namespace sim {
+
+// The same on every card that CUDA 12 and 13 support.
+inline constexpr int max_threads_per_block = 1024;
+inline constexpr int max_block_depth = 64;
+inline constexpr int max_grid_width = 0x7fffffff;
+inline constexpr int max_grid_height = 65535;
+inline constexpr int max_shared_bytes = 48 << 10;
+inline constexpr int max_blocks_per_sm = 32;
+
+struct Link {
+  Resource to_device, to_host, both_ways;
+};
+
+struct Device {
+  int number = 0;
+  Link* link = nullptr;
+  bool has_context = false;
+  unsigned flags = 0;
+  cudaError_t fault = cudaSuccess;  ///< Set by a kernel that crashed. It sticks.
+  std::vector<StreamPtr> streams;
+  std::set<std::pair<const void*, std::string>> loaded_kernels;
+  Room engine_to_device, engine_to_host, thread_slots;
+  Resource sms, memory;
+
+  const StreamPtr& default_stream() const { return streams.front(); }
+};
+
+struct Event {
+  int device;
+  unsigned flags;
+  OperationPtr record{};  ///< The latest, or null if it was never recorded.
+};
+
+struct Runtime {
+  Runtime(Machine description, std::uint64_t seed);
+
+  /// A fixed cost, with noise.
+  Nanoseconds overhead(double microseconds) {
+    return nanoseconds(microseconds * 1000 * random.factor(machine.noise.overheads));
+  }
+  /// A time that follows from a rate, with noise.
+  Nanoseconds steady(double exact_ns) {
+    return nanoseconds(exact_ns * random.factor(machine.noise.rates));
+  }
+  Nanoseconds time_to_move(std::size_t bytes, double gb_per_s) {
+    return steady(static_cast<double>(bytes) / gb_per_s);
+  }
+
+  /// Handles are never used twice, so one that was destroyed is always recognised.
+  template <class Handle>
+  Handle new_handle() {
+    return reinterpret_cast<Handle>(++handles * 16);
+  }
+
+  const Machine machine;
+  Random random;
+  Sharing sharing;
+  Memory memory;
+  Resource host_cores;
+  std::map<int, Link> links;
+  std::vector<Device> devices;
+  std::map<cudaStream_t, StreamPtr> streams;
+  std::map<cudaEvent_t, Event> events;
+  std::uintptr_t handles = 0;
+  int streams_made = 0;
+  std::uint64_t operations_finished = 0;
+};
+
+/// The first call reads the environment.
+Runtime& runtime();
+
+}  // namespace sim

@@ -1,0 +1,85 @@
+#include "stream.hpp"
+
+#include <utility>
+
+#include "recorder.hpp"
+#include "runtime.hpp"
+
+namespace sim {
+namespace {
+
+void add_last(const Stream& stream, std::vector<OperationPtr>& to) {
+  if (stream.unfinished > 0) to.push_back(stream.last);
+}
+
+void schedule(const OperationPtr& operation) {
+  timeline().at(operation->arrives,
+                [operation] { std::exchange(operation->body, nullptr)(operation); });
+}
+
+}  // namespace
+
+// The legacy default stream and the blocking streams wait for each other.
+std::vector<OperationPtr> predecessors(const Stream& stream) {
+  std::vector<OperationPtr> found;
+  if (stream.number == 0) {
+    for (const StreamPtr& other : stream.device->streams) {
+      if (other->blocking) add_last(*other, found);
+    }
+  } else {
+    add_last(stream, found);
+    if (stream.blocking) add_last(*stream.device->default_stream(), found);
+  }
+  return found;
+}
+
+std::vector<OperationPtr> work_in(const Stream& stream) {
+  if (stream.number == 0) return predecessors(stream);
+  std::vector<OperationPtr> found;
+  add_last(stream, found);
+  return found;
+}
+
+std::vector<OperationPtr> unfinished_work(const Device& device) {
+  std::vector<OperationPtr> found;
+  for (const StreamPtr& stream : device.streams) add_last(*stream, found);
+  return found;
+}
+
+OperationPtr enqueue(const StreamPtr& stream, Body body, const OperationPtr& also_after) {
+  const Machine::Device& model = runtime().machine.device;
+  if (stream->unfinished >= model.queue_depth) {
+    host().wait_until([&] { return stream->unfinished < model.queue_depth; }, Waiting::busy);
+  }
+  auto operation = std::make_shared<Operation>();
+  operation->stream = stream;
+  operation->body = std::move(body);
+  operation->device = stream->device->number;
+  operation->arrives = timeline().after(runtime().overhead(model.queue_latency_us));
+
+  std::vector<OperationPtr> blockers = predecessors(*stream);
+  if (also_after && !also_after->done) blockers.push_back(also_after);
+  for (const OperationPtr& blocker : blockers) blocker->blocked.push_back(operation);
+  operation->blockers = static_cast<int>(blockers.size());
+  if (blockers.empty()) schedule(operation);
+  stream->last = operation;
+  ++stream->unfinished;
+  return operation;
+}
+
+void finish(const OperationPtr& operation) {
+  operation->done = true;
+  operation->end = timeline().now();
+  --std::exchange(operation->stream, nullptr)->unfinished;
+  ++runtime().operations_finished;
+  for (const OperationPtr& next : std::exchange(operation->blocked, {})) {
+    if (--next->blockers == 0) schedule(next);
+  }
+}
+
+void finish(const OperationPtr& operation, SpanKind kind, const char* name, Nanoseconds start) {
+  record_on_device(kind, name, operation->device, operation->stream->number, start);
+  finish(operation);
+}
+
+}  // namespace sim

@@ -1,0 +1,58 @@
+// Streams, and the order of the operations in them.
+#pragma once
+
+#include <memory>
+#include <sim/record.hpp>
+#include <vector>
+
+#include "timeline.hpp"
+
+namespace sim {
+
+struct Device;
+struct Stream;
+struct Operation;
+using OperationPtr = std::shared_ptr<Operation>;
+using StreamPtr = std::shared_ptr<Stream>;
+
+/// Starts an operation's work, and sees to it that finish() is called when that is over.
+using Body = std::function<void(const OperationPtr&)>;
+
+struct Operation {
+  StreamPtr stream;  ///< Until it is done.
+  Body body;
+  int device = 0;
+  Nanoseconds arrives = 0;  ///< When the device first knows of it.
+  int blockers = 0;
+  std::vector<OperationPtr> blocked;
+  bool done = false;
+  Nanoseconds end = 0;
+};
+
+struct Stream {
+  Device* device;
+  int number;  ///< 0 for the legacy default stream.
+  bool blocking;
+  bool destroyed = false;
+  int unfinished = 0;
+  OperationPtr last{};
+};
+
+/// The unfinished operations that anything new in this stream must follow.
+std::vector<OperationPtr> predecessors(const Stream& stream);
+
+/// What a query of this stream asks about, and a wait on it waits for.
+std::vector<OperationPtr> work_in(const Stream& stream);
+
+/// The last unfinished operation of each of the device's streams.
+std::vector<OperationPtr> unfinished_work(const Device& device);
+
+/// Queues an operation. The caller waits first if the queue is full.
+OperationPtr enqueue(const StreamPtr& stream, Body body, const OperationPtr& also_after = nullptr);
+
+void finish(const OperationPtr& operation);
+
+/// Finishes an operation and puts it in the record.
+void finish(const OperationPtr& operation, SpanKind kind, const char* name, Nanoseconds start);
+
+}  // namespace sim

@@ -1,0 +1,68 @@
+#include "transfer.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t small_copy = 4096;
+
+Nanoseconds rare_delay(std::size_t bytes) {
+  Runtime& all = runtime();
+  const Machine::Noise& noise = all.machine.noise;
+  if (bytes > small_copy || all.random.fraction() >= noise.tail_chance) return 0;
+  return nanoseconds(noise.tail_us * 1000 * (0.25 + 0.75 * all.random.fraction()));
+}
+
+Room& engine_for(Device& device, bool to_device) {
+  const bool has_two = runtime().machine.device.copy_engines > 1;
+  return to_device || !has_two ? device.engine_to_device : device.engine_to_host;
+}
+
+void cross_link(const Transfer& transfer, const OperationPtr& operation) {
+  Runtime& all = runtime();
+  Device& device = *operation->stream->device;
+  const Machine::Link& model = all.machine.link;
+  const Machine::Direction& way = transfer.to_device ? model.to_device : model.to_host;
+  const Nanoseconds start = timeline().now();
+
+  const Action end = [&device, transfer, operation, start] {
+    transfer.move_data();
+    engine_for(device, transfer.to_device).leave(1);
+    if (transfer.to_device) return finish(operation, SpanKind::copy_to_device, "to device", start);
+    finish(operation, SpanKind::copy_to_host, "to host", start);
+  };
+  const double rate = std::min(transfer.gb_per_s, way.pinned_gb_per_s);
+  const std::vector<Demand> demands = {
+      {transfer.to_device ? &device.link->to_device : &device.link->to_host,
+       rate / way.pinned_gb_per_s},
+      {&device.link->both_ways, rate / model.both_ways_gb_per_s}};
+  const Nanoseconds moving = all.time_to_move(transfer.bytes, rate);
+  const Nanoseconds latency = all.overhead(way.latency_us);
+  timeline().in(latency + transfer.host_time + rare_delay(transfer.bytes),
+                [=] { runtime().sharing.start(moving, demands, end); });
+}
+
+}  // namespace
+
+Body over_link(Transfer transfer) {
+  return [transfer = std::move(transfer)](const OperationPtr& operation) {
+    engine_for(*operation->stream->device, transfer.to_device).enter(1, [=] {
+      cross_link(transfer, operation);
+    });
+  };
+}
+
+Body within_device(SpanKind kind, const char* name, std::size_t traffic, Action move_data) {
+  return [=, move_data = std::move(move_data)](const OperationPtr& operation) {
+    Runtime& all = runtime();
+    const Machine::Device& model = all.machine.device;
+    const Nanoseconds start = timeline().now();
+    const Nanoseconds moving = all.time_to_move(traffic, model.memory_gb_per_s);
+    all.sharing.start(all.overhead(model.kernel_overhead_us) + moving,
+                      {{&operation->stream->device->memory, 1}}, [=] {
+                        move_data();
+                        finish(operation, kind, name, start);
+                      });
+  };
+}
+
+}  // namespace sim

@@ -1,0 +1,22 @@
+// How long copies and fills take on the device, once their stream reaches them.
+#pragma once
+
+#include "runtime.hpp"
+
+namespace sim {
+
+/// A copy over the link between host and device.
+struct Transfer {
+  bool to_device;
+  std::size_t bytes;
+  double gb_per_s;
+  Nanoseconds host_time;  ///< Work of the host that the stream has to wait for.
+  Action move_data;       ///< Runs at the end, so that an early reader finds stale data.
+};
+
+Body over_link(Transfer transfer);
+
+/// Work that reads and writes `traffic` bytes in all, of the device's own memory.
+Body within_device(SpanKind kind, const char* name, std::size_t traffic, Action move_data);
+
+}  // namespace sim

@@ -1,0 +1,78 @@
+#include "watchdog.hpp"
+
+#include <poll.h>
+#include <pthread.h>
+
+#include <csignal>
+#include <sim/kernel_thread.hpp>
+
+#include "fail.hpp"
+#include "host.hpp"
+
+namespace sim::watchdog {
+namespace {
+
+constexpr int look_every_ms = 250;
+constexpr int looks_while_blocked = 8;
+
+// CPU time, so that a busy machine or a debugger can't make honest work look stuck.
+Nanoseconds cpu_time_allowed() {
+  return host().counts_real_time() ? 20'000'000'000 : 3'000'000'000;
+}
+
+std::uint64_t sign_of_life() {
+  return progress + __atomic_load_n(&cursor.number, __ATOMIC_RELAXED);
+}
+
+void give_up_if_stuck(bool spinning, bool blocked) {
+  if (in_fiber && (spinning || blocked)) {
+    give_up(
+        "one thread of a kernel, or a host function, has run for seconds; waiting in a plain loop "
+        "or on a lock is not simulated (a kernel can use gputime::wait_for_flag)");
+  }
+  if (worker_groups > 0 && (spinning || blocked)) {
+    give_up(
+        "a worker seems to wait on a barrier or flag of its own, which is not simulated; "
+        "use the StartLine");
+  }
+  if (spinning && device_busy && host_memory_mapped) {
+    give_up(
+        "the host seems to wait for the device in a plain loop, which is not simulated; "
+        "read a clock or query the stream inside the loop");
+  }
+}
+
+void* watch(void* /*unused*/) {
+  std::uint64_t last_sign = sign_of_life();
+  Nanoseconds cpu_at_last_sign = real_time(CLOCK_PROCESS_CPUTIME_ID);
+  for (int looks = 1;; ++looks) {
+    poll(nullptr, 0, look_every_ms);
+    const Nanoseconds cpu = real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
+    if (const std::uint64_t sign = sign_of_life(); sign != last_sign) {
+      last_sign = sign;
+      cpu_at_last_sign = cpu;
+      looks = 0;
+    }
+    const Nanoseconds used = cpu - cpu_at_last_sign;
+    const bool hardly_ran = used < Nanoseconds{looks} * look_every_ms * 10'000;  // Under 1%.
+    give_up_if_stuck(used > cpu_time_allowed(), looks >= looks_while_blocked && hardly_ran);
+  }
+}
+
+}  // namespace
+
+void start() {
+  static bool started = false;
+  if (started) return;
+  started = true;
+  // The new thread inherits this mask, so the program's signals never go to it.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread{};
+  if (pthread_create(&thread, nullptr, watch, nullptr) == 0) pthread_detach(thread);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+}  // namespace sim::watchdog

@@ -14,7 +14,8 @@ template <class Work>
 double microseconds_of(Work work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 /// The same for a second run of `work`, up to the moment when the device is idle.

@@ -17,7 +17,8 @@ struct Refusal {
 void pay_for_waking(HostThread& thread) {
   constexpr Nanoseconds slow_for = 200'000;
   const Machine::Host& model = runtime().machine.host;
-  const bool slept_long = std::exchange(thread.slept_for, 0) >= nanoseconds(model.long_sleep_us * 1000);
+  const bool slept_long =
+      std::exchange(thread.slept_for, 0) >= nanoseconds(model.long_sleep_us * 1000);
   if (slept_long && timeline().now() - thread.woke_at < slow_for) spend_us(model.wake_up_us);
 }
 

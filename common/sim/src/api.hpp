@@ -11,9 +11,9 @@ namespace sim {
 struct Caller {
   int device = 0;
   cudaError_t last_error = cudaSuccess;
-  bool not_ready = false;           ///< The call in progress is a query that answers "not yet".
-  Nanoseconds polling_since = 0;    ///< When its queries began to answer so, or 0.
-  cudaStream_t own_streams[16]{};   ///< What cudaStreamPerThread means on each device.
+  bool not_ready = false;          ///< The call in progress is a query that answers "not yet".
+  Nanoseconds polling_since = 0;   ///< When its queries began to answer so, or 0.
+  cudaStream_t own_streams[16]{};  ///< What cudaStreamPerThread means on each device.
 };
 Caller& caller();
 

@@ -57,12 +57,16 @@ void copy_pinned(const Copy& copy, bool to_device) {
 void copy_from_pageable(const Copy& copy) {
   const Machine::Direction& way = runtime().machine.link.to_device;
   if (!copy.fits_staging()) {
-    return copy.run(over_link({true, copy.bytes, way.pageable_gb_per_s, 0, copy.move_data()}), true);
+    return copy.run(over_link({true, copy.bytes, way.pageable_gb_per_s, 0, copy.move_data()}),
+                    true);
   }
   if (copy.call == Call::synchronous && !predecessors(*copy.stream).empty()) copy.wait_for_stream();
-  const auto staged = std::make_shared<std::string>(static_cast<const char*>(copy.from), copy.bytes);
+  const auto staged =
+      std::make_shared<std::string>(static_cast<const char*>(copy.from), copy.bytes);
   host().spend(runtime().time_to_move(copy.bytes, way.staging_gb_per_s));
-  const Action deliver = [to = copy.to, staged] { staged->copy(static_cast<char*>(to), staged->size()); };
+  const Action deliver = [to = copy.to, staged] {
+    staged->copy(static_cast<char*>(to), staged->size());
+  };
   copy.run(over_link({true, copy.bytes, way.pinned_gb_per_s, 0, deliver}), false);
 }
 
@@ -154,12 +158,14 @@ void fill(void* to, int value, std::size_t bytes, cudaStream_t stream, Call call
 }  // namespace
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  return api_call(__func__, [&] { copy_memory(to, from, bytes, kind, nullptr, Call::synchronous); });
+  return api_call(__func__,
+                  [&] { copy_memory(to, from, bytes, kind, nullptr, Call::synchronous); });
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  return api_call(__func__, [&] { copy_memory(to, from, bytes, kind, stream, Call::asynchronous); });
+  return api_call(__func__,
+                  [&] { copy_memory(to, from, bytes, kind, stream, Call::asynchronous); });
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,

@@ -62,6 +62,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
     require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
     load(device, kernel, "");
     const LaunchShape shape{1, static_cast<unsigned>(block_size), shared_bytes, nullptr};
-    *blocks = is_possible(shape) ? Occupancy(runtime().machine.device, 1, shape.block).resident_per_sm : 0;
+    *blocks = is_possible(shape)
+                  ? Occupancy(runtime().machine.device, 1, shape.block).resident_per_sm
+                  : 0;
   });
 }

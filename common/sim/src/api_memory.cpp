@@ -131,7 +131,8 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned f
     current_device();
     spend_us(runtime().machine.host.other_call_us);
     const Allocation* const allocation = runtime().memory.find(on_host);
-    require(on_device != nullptr && flags == 0 && allocation != nullptr && !allocation->on_device());
+    require(on_device != nullptr && flags == 0 && allocation != nullptr &&
+            !allocation->on_device());
     *on_device = on_host;
     watchdog::host_memory_mapped = true;
   });

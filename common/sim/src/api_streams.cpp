@@ -33,9 +33,8 @@ std::vector<OperationPtr> work_before(const Event& event) {
 }
 
 void take_timestamp(const OperationPtr& operation) {
-  timeline().in(runtime().overhead(runtime().machine.device.event_overhead_us), [operation] {
-    finish(operation, SpanKind::event, "event", timeline().now());
-  });
+  timeline().in(runtime().overhead(runtime().machine.device.event_overhead_us),
+                [operation] { finish(operation, SpanKind::event, "event", timeline().now()); });
 }
 
 }  // namespace
@@ -98,7 +97,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     spend_on_call();
     require(flags == cudaEventWaitDefault);
     const OperationPtr record = find_event(event).record;
-    if (record) enqueue(found, [](const OperationPtr& operation) { finish(operation); }, record);
+    if (record)
+      enqueue(
+          found, [](const OperationPtr& operation) { finish(operation); }, record);
   });
 }
 

@@ -46,9 +46,9 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
     has_duration_ = true;
     if (extra == 0) return;
     pause([&](Action resume) {
-      runtime().sharing.start(
-          extra, {{&device_.sms, cost.sm_share}, {&device_.memory, cost.memory_share}},
-          std::move(resume));
+      runtime().sharing.start(extra,
+                              {{&device_.sms, cost.sm_share}, {&device_.memory, cost.memory_share}},
+                              std::move(resume));
     });
     latest_ = time = work_end_ = timeline().now();
   }
@@ -132,7 +132,8 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
   void end() {
     running = nullptr;
     const KernelCost idle = cost_of(runtime().machine.device, occupancy_, {});
-    const Nanoseconds last = std::max({latest_, timeline().now(), start_ + nanoseconds(work_end_ == 0 ? idle.nanoseconds : 0)});
+    const Nanoseconds last = std::max(
+        {latest_, timeline().now(), start_ + nanoseconds(work_end_ == 0 ? idle.nanoseconds : 0)});
     timeline().at(last + half_overhead(), [self = shared_from_this()] {
       self->device_.thread_slots.leave(self->slots());
       finish(self->operation_, SpanKind::kernel, self->name_, self->start_);
@@ -235,7 +236,9 @@ void declare_work(const Traffic* arrays, std::size_t array_count, double operati
   running->declare(work);
 }
 
-void spin(std::uint64_t duration) { this_kernel().spin(nanoseconds(static_cast<double>(duration))); }
+void spin(std::uint64_t duration) {
+  this_kernel().spin(nanoseconds(static_cast<double>(duration)));
+}
 
 bool wait_for_flag(const volatile unsigned* flag, unsigned value, std::uint64_t patience_ns) {
   return this_kernel().wait_for_flag(flag, value, nanoseconds(static_cast<double>(patience_ns)));

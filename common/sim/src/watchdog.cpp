@@ -47,7 +47,8 @@ void* watch(void* /*unused*/) {
   Nanoseconds cpu_at_last_sign = real_time(CLOCK_PROCESS_CPUTIME_ID);
   for (int looks = 1;; ++looks) {
     poll(nullptr, 0, look_every_ms);
-    const Nanoseconds cpu = real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
+    const Nanoseconds cpu =
+        real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
     if (const std::uint64_t sign = sign_of_life(); sign != last_sign) {
       last_sign = sign;
       cpu_at_last_sign = cpu;

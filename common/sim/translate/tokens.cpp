@@ -63,7 +63,8 @@ std::size_t raw_string(Text text) {
 std::size_t word_or_number(Text text) {
   const auto continues = [&](std::size_t at) {
     if (is_word_character(text[at])) return true;
-    const bool separator = text[at] == '\'' && at + 1 < text.size() && is_word_character(text[at + 1]);
+    const bool separator =
+        text[at] == '\'' && at + 1 < text.size() && is_word_character(text[at + 1]);
     return is_digit(text[0]) && (separator || text[at] == '.');
   };
   std::size_t end = 1;

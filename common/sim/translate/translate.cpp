@@ -45,7 +45,8 @@ class Translator {
 
   bool is_name(Index at) const {
     return !text(at).empty() && tokens_[at].kind == Token::Kind::word &&
-           !is_one_of(text(at), {"return", "else", "do", "if", "for", "while", "switch", "constexpr"});
+           !is_one_of(text(at),
+                      {"return", "else", "do", "if", "for", "while", "switch", "constexpr"});
   }
 
   Index end_of_line(Index at) const {
@@ -126,7 +127,8 @@ class Translator {
     // The space keeps `else::k` and `return(*k)` apart from the macro's name.
     const bool touches_word = start > 0 && tokens_[start - 1].kind == Token::Kind::word &&
                               tokens_[start - 1].text.end() == tokens_[start].text.begin();
-    replacements_[start] = (touches_word ? " SIM_KERNEL(" : "SIM_KERNEL(") + std::string(text(start));
+    replacements_[start] =
+        (touches_word ? " SIM_KERNEL(" : "SIM_KERNEL(") + std::string(text(start));
     replace_three(open, ")(");
     replace_three(close, ")");
   }

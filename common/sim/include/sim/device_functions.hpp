@@ -28,10 +28,10 @@ struct SharedMemory {
 inline void __syncthreads() { sim::not_simulated("__syncthreads"); }
 inline void __syncwarp(unsigned = ~0U) { sim::not_simulated("__syncwarp"); }
 
-#define SIM_WARP_FUNCTION(name)                \
-  template <class T, class... Rest>            \
+#define SIM_WARP_FUNCTION(name)                              \
+  template <class T, class... Rest>                          \
   T name(unsigned /*mask*/, T /*value*/, Rest... /*rest*/) { \
-    sim::not_simulated(#name);                 \
+    sim::not_simulated(#name);                               \
   }
 SIM_WARP_FUNCTION(__shfl_sync)
 SIM_WARP_FUNCTION(__shfl_up_sync)
@@ -49,16 +49,16 @@ inline void __nanosleep(unsigned nanoseconds) { sim::spin(nanoseconds); }
 inline long long clock64() { return sim::device_cycles(); }
 [[noreturn]] inline void __trap() { sim::trap(); }
 
-#define SIM_ATOMIC(name, result)                             \
-  template <class T>                                         \
-  T name(T* address, std::type_identity_t<T> value) {        \
-    const T old = *address;                                  \
-    *address = (result);                                     \
-    return old;                                              \
-  }                                                          \
-  template <class T>                                         \
+#define SIM_ATOMIC(name, result)                               \
+  template <class T>                                           \
+  T name(T* address, std::type_identity_t<T> value) {          \
+    const T old = *address;                                    \
+    *address = (result);                                       \
+    return old;                                                \
+  }                                                            \
+  template <class T>                                           \
   T name##_system(T* address, std::type_identity_t<T> value) { \
-    return name(address, value);                             \
+    return name(address, value);                               \
   }
 SIM_ATOMIC(atomicAdd, old + value)
 SIM_ATOMIC(atomicSub, old - value)
@@ -85,7 +85,7 @@ T __ldg(const T* address) {
 }
 
 // Plain overloads, because a template would tie with std::min under `using namespace std`.
-#define SIM_MIN_AND_MAX(T)                          \
+#define SIM_MIN_AND_MAX(T)                            \
   constexpr T min(T a, T b) { return b < a ? b : a; } \
   constexpr T max(T a, T b) { return a < b ? b : a; }
 SIM_MIN_AND_MAX(int)

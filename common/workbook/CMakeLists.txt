@@ -16,15 +16,22 @@ target_link_libraries(workbook PRIVATE workbook_core CLI11::CLI11)
 compile_quickly(workbook)
 add_dependencies(course workbook)
 
-# Every student waits for this build before their first result. So the standard headers are parsed
-# once, and the files that use nlohmann/json, all named *_json.cpp, are compiled as one.
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  target_precompile_headers(workbook_core PRIVATE precompiled.hpp)
-  target_precompile_headers(workbook REUSE_FROM workbook_core)
-  list(FILTER sources INCLUDE REGEX "_json\\.cpp$")
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP json)
-  set_target_properties(workbook_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endif()
+# Every student waits for this build before their first result, and most of a small file's time goes
+# on the standard headers. So each folder is compiled as one unit, which means that names private to
+# a file must differ within a folder. The files that use nlohmann/json, all named *_json.cpp, are a
+# unit of their own. The linter turns this off, to see each file alone.
+option(LABS_UNITY_BUILD "Compile the workbook a folder at a time" ON)
+foreach(source IN LISTS sources program_sources)
+  if(source MATCHES "_json\\.cpp$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP json)
+  else()
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "folder_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endforeach()
+set_target_properties(workbook workbook_core PROPERTIES
+  UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 
 # The program finds this file beside its own folder, so no path is compiled in.
 file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/workspace.txt" @ONLY

@@ -1,6 +1,6 @@
 // A subcommand is one file in commands/ that defines a Command and registers it:
 //
-//   const Registration<Reset> registration("reset", Audience::students, "Restore the starter");
+//   const Registration<Reset> reset_command("reset", Audience::students, "Restore the starter");
 #pragma once
 
 #include <cstdint>

@@ -44,7 +44,7 @@ class Check : public Command {
   CheckRequest request_{.seed = fresh_seed()};
 };
 
-const Registration<Check> registration("check", Audience::everyone,
+const Registration<Check> check_command("check", Audience::everyone,
                                        "Check your measurements: a verdict for each stage");
 
 }  // namespace

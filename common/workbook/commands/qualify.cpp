@@ -136,7 +136,7 @@ class Qualify : public Command {
   Qualification result_;
 };
 
-const Registration<Qualify> registration(
+const Registration<Qualify> qualify_command(
     "qualify", Audience::instructors, "Count wrong verdicts over many runs on this machine");
 
 }  // namespace

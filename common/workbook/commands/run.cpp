@@ -43,7 +43,7 @@ class Run : public Command {
   const Arguments* flags_ = nullptr;
 };
 
-const Registration<Run> registration("run", Audience::everyone,
+const Registration<Run> run_command("run", Audience::everyone,
                                      "Build and run a lab's program, and see its figures");
 
 }  // namespace

@@ -67,7 +67,7 @@ class Test : public Command {
   const Arguments* for_ctest_ = nullptr;
 };
 
-const Registration<Test> registration("test", Audience::everyone,
+const Registration<Test> test_command("test", Audience::everyone,
                                       "Build everything and test the course itself");
 
 }  // namespace

@@ -49,7 +49,7 @@ class Try : public Command {
   const Arguments* arguments_ = nullptr;
 };
 
-const Registration<Try> registration("try", Audience::everyone, "Build and run any single CUDA file");
+const Registration<Try> try_command("try", Audience::everyone, "Build and run any single CUDA file");
 
 }  // namespace
 }  // namespace workbook

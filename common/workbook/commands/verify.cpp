@@ -104,7 +104,7 @@ class Verify : public Command {
   int device_ = 0;
 };
 
-const Registration<Verify> registration("verify", Audience::hidden, "One of ctest's tests of a lab");
+const Registration<Verify> verify_command("verify", Audience::hidden, "One of ctest's tests of a lab");
 
 }  // namespace
 }  // namespace workbook

@@ -1,0 +1,4 @@
+add_executable(machine_figures)
+target_device_sources(machine_figures machine_figures.cu)
+target_link_libraries(machine_figures PRIVATE labs::device)
+add_dependencies(benchmarks machine_figures)

@@ -8,7 +8,7 @@ if(LABS_BACKEND STREQUAL "cuda")
   set(LABS_DEVICE_LINK_LINE
     $<TARGET_FILE:gputime_cuda> $<TARGET_FILE:gputime_core> $<TARGET_FILE:CUDA::cudart_static>
     -ldl -lrt)
-elseif(TARGET sim_runtime)
+else()
   set(folder "${LABS_ROOT}/common/timing/cuda")
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.cu")
   add_library(gputime_simulated STATIC)

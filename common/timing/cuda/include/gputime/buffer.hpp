@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <gputime/check.hpp>
 #include <gputime/units.hpp>
+#include <new>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -18,10 +19,16 @@ enum class Memory {
   pageable,  ///< On the host, as `new` gives it. The driver copies it through a staging buffer.
 };
 
-/// More memory was asked for than there is. `what()` says how much, and of which kind.
-class OutOfMemory : public std::runtime_error {
+/// More memory was asked for than there is.
+class OutOfMemory : public std::bad_alloc {
  public:
-  using std::runtime_error::runtime_error;
+  /// Keeps `message` for what().
+  explicit OutOfMemory(const std::string& message) : message_(message) {}
+  /// How much was asked for, and of which kind.
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  // Unlike a string, it can be copied without throwing.
 };
 
 /// @cond

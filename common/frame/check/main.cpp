@@ -1,0 +1,62 @@
+// The main() of every check program. It checks one stage, in this process.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <frame/errors.hpp>
+#include <frame/platform.hpp>
+
+#include "attempt_list.hpp"
+#include "supervisor.hpp"
+#include "verdict.hpp"
+
+int main(int argc, char** argv) {
+  using namespace frame;
+  // What a student prints while debugging must survive their crash.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+
+  std::string stage;
+  std::string attempt;
+  std::uint64_t seed = 1;
+  bool list_attempts = false;
+  Flags flags(lab_name, "Checks one stage. `lab check` runs this once for each.");
+  flags.add("--stage", stage, {}, "The stage to check");
+  flags.add("--seed", seed, "Chooses the workloads");
+  flags.add("--attempt", attempt, {}, "In an attempts program, the attempt to check");
+  flags.add("--list-attempts", list_attempts, "Print the attempts as JSON");
+  platform::add_flags(flags);
+
+  Verdict verdict;
+  std::string device;
+  try {
+    if (!flags.parse(argc, argv)) return exit_passed;
+    if (list_attempts) {
+      fmt::print("{}", attempts_as_json());
+      return exit_passed;
+    }
+    if (stage.empty()) throw UsageError("--stage is required");
+    choose_attempt(stage, attempt);
+    device = platform::open(seed);
+    verdict = check_stage(stage, seed);
+  } catch (const UsageError& error) {
+    fmt::print(stderr, "{}: {}\n", lab_name, error.what());
+    verdict = {"skipped", "bad_usage", error.what()};
+  } catch (const CannotRun& error) {
+    verdict = {"skipped", "no_device", error.what()};
+  }
+
+  if (supervised()) {
+    send_to_supervisor({{"stage", stage},
+                        {"status", verdict.status},
+                        {"cause", verdict.cause},
+                        {"message", verdict.message},
+                        {"backend", platform::backend()},
+                        {"device", device}});
+  } else if (verdict.cause != "bad_usage") {
+    fmt::print("{} on {}: {}{}: {}\n", stage, device.empty() ? platform::backend() : device,
+               verdict.status, verdict.cause.empty() ? "" : " (" + verdict.cause + ")",
+               verdict.message);
+  }
+  if (verdict.cause == "bad_usage") return exit_usage;
+  if (verdict.status == "passed") return exit_passed;
+  return verdict.status == "failed" ? exit_failed : exit_cannot_run;
+}

@@ -1,0 +1,20 @@
+add_frame_part(cuda platform.cpp)
+target_link_libraries(frame_cuda PUBLIC frame_program labs::device)
+target_compile_definitions(frame_cuda PRIVATE LABS_BACKEND="${LABS_BACKEND}")
+
+add_frame_part(cuda_check
+  journal.cpp reading.cpp recorder.cpp stamps.cu taps.cpp trials.cpp watch.cpp)
+target_link_libraries(frame_cuda_check PUBLIC frame_check frame_cuda)
+
+file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
+list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS taps.cpp)
+# Libraries later in the link line make tapped calls too, so the taps must be pulled in regardless.
+list(APPEND wraps -Wl,--undefined=__wrap_clock)
+target_link_options(frame_cuda_check INTERFACE ${wraps})
+
+set(link_line
+  $<TARGET_FILE:frame_cuda_check> $<TARGET_FILE:frame_cuda> ${LABS_DEVICE_LINK_LINE} ${wraps})
+set_target_properties(frame_cuda_check PROPERTIES
+  LABS_STUDENT_LIBRARY labs::device
+  LABS_LINK_LINE "${link_line}")

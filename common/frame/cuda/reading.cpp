@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <frame/reading.hpp>
+
+namespace frame {
+namespace {
+
+using Kind = Call::Kind;
+
+bool is_rate(const Reading& reading) { return reading.reported.unit == "B/s"; }
+
+/// The time that a reported time or rate stands for.
+Duration as_time(const Value& value, const Reading& reading) {
+  if (value.unit != "B/s") return Duration(value.number);
+  return reading.bytes / gputime::Rate::from_bytes_per_second(value.number);
+}
+
+std::string compare(const Reading& reading) {
+  const Value truth = is_rate(reading) ? Value(reading.bytes / reading.truth) : reading.truth;
+  return say("you reported ", reading.reported, "; ", reading.what, " ", truth);
+}
+
+/// Whether the function read its clock for the last time while much of the work was still to run.
+bool stopped_early(const Reading& reading) {
+  const std::vector<Call> reads = reading.journal.all(Kind::read_clock);
+  if (reads.empty() || reading.journal.has(Kind::elapsed_time)) return false;
+  return reading.journal.device_work().end - reads.back().on_host.end > reading.truth / 2;
+}
+
+/// What no amount of noise explains: there is no measurement, or no work to measure.
+std::optional<Miss> find_omission(const Reading& reading) {
+  const Journal& journal = reading.journal;
+  const double number = reading.reported.number;
+  const std::string reported = say("you reported ", reading.reported);
+  if (number == 0 && journal.calls.empty() && journal.kernels.empty()) {
+    return Miss{"not_written", "the function does nothing yet"};
+  }
+  if (!std::isfinite(number) || number < 0) return Miss{"not_a_measurement", reported};
+  if (reading.truth == Duration::zero()) {
+    return Miss{"work_skipped", reported + ", but the work to be timed never ran"};
+  }
+  for (const Duty& duty : reading.duties) {
+    if (!duty.done) return Miss{duty.cause, duty.evidence};
+  }
+  return std::nullopt;
+}
+
+const Mistake* closest_mistake(const Trial& trial, const Reading& reading, Duration measured) {
+  // Looser than a pass, since it only chooses the hint, but always nearer than the truth is.
+  constexpr double likeness = 0.15;
+  const Mistake* closest = nullptr;
+  Duration distance = abs(measured - reading.truth);
+  for (const Mistake& mistake : reading.mistakes) {
+    const Duration gives = as_time(mistake.gives, reading);
+    const Duration off = abs(measured - gives);
+    if (off < distance && (off < likeness * gives || trial.agrees(measured, gives))) {
+      closest = &mistake;
+      distance = off;
+    }
+  }
+  return closest;
+}
+
+Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
+  const Journal& journal = reading.journal;
+  const std::string evidence = compare(reading);
+  const auto also = [&](const std::string& more) {
+    return more.empty() ? evidence : evidence + ". " + more;
+  };
+  if (!journal.has(Kind::read_clock) && !journal.has(Kind::read_cpu_clock) &&
+      !journal.has(Kind::elapsed_time)) {
+    return {"not_measured", also("Your function read no clock and no event")};
+  }
+  if (!reading.may_sleep && journal.has(Kind::sleep) && !journal.has(Kind::query)) {
+    return {"slept", also("Your function slept")};
+  }
+  if (const Mistake* mistake = closest_mistake(trial, reading, measured)) {
+    return {mistake->cause, also(mistake->evidence)};
+  }
+  const double ratio = measured / reading.truth;
+  // A launch takes about a thousandth as long as a planted kernel, which looks like a slip of
+  // units.
+  const bool slip = ratio > 0.5 && ratio < 2
+                        ? is_rate(reading) && is_unit_slip(ratio, true, 0.02)
+                        : !stopped_early(reading) && is_unit_slip(ratio, is_rate(reading), 0.05);
+  if (slip) {
+    return {"wrong_unit",
+            also(say("Yours is ", times(is_rate(reading) ? 1 / ratio : ratio), " that"))};
+  }
+  return {ratio < 1 ? reading.too_short : reading.too_long, evidence};
+}
+
+}  // namespace
+
+std::optional<Miss> judge(const Trial& trial, const Reading& reading) {
+  if (auto omission = find_omission(reading)) return omission;
+  const Duration measured = as_time(reading.reported, reading);
+  if (trial.agrees(measured, reading.truth)) {
+    note_pass(compare(reading));
+    return std::nullopt;
+  }
+  Miss miss = diagnose(trial, reading, measured);
+  // Delays lengthen a window. They shorten a reading only by lengthening the truth of another run,
+  // which can't make it a small fraction of that truth.
+  const bool far_too_short = measured < reading.truth / 20;
+  if (!far_too_short && std::isfinite(measured.count())) {
+    miss.delay_needed = abs(measured - reading.truth);
+  }
+  return miss;
+}
+
+void expect_true_reading(const std::function<Reading(const Trial&)>& take) {
+  hold_trials([&](const Trial& trial) { return judge(trial, take(trial)); });
+}
+
+}  // namespace frame

@@ -1,0 +1,37 @@
+// Other right answers to a stage and tempting wrong ones, each with the verdict that it should get.
+// A lab's attempts program holds them all, and --attempt chooses the one that is checked.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+namespace frame {
+
+/// What a right attempt expects. A wrong one names its cause instead.
+inline constexpr const char* passes = "passed";
+
+void register_attempt(const std::string& stage, const std::string& name, const std::string& expect);
+/// The position, among its stage's attempts, of the one that --attempt named.
+std::size_t chosen_attempt();
+
+template <class Function>
+class Attempts {
+ public:
+  struct Attempt {
+    const char* name;
+    const char* expect;
+    Function* function;
+  };
+
+  Attempts(const char* stage, std::initializer_list<Attempt> attempts) : attempts_(attempts) {
+    for (const Attempt& attempt : attempts) register_attempt(stage, attempt.name, attempt.expect);
+  }
+
+  [[nodiscard]] Function* chosen() const { return attempts_.at(chosen_attempt()).function; }
+
+ private:
+  std::vector<Attempt> attempts_;
+};
+
+}  // namespace frame

@@ -1,0 +1,116 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <frame/errors.hpp>
+#include <frame/flags.hpp>
+
+namespace frame {
+namespace {
+
+// CLI11 would read 010 as eight, and -1 as the largest unsigned number.
+template <class T>
+T parse_whole(const std::string& text, T least, T most) {
+  T value{};
+  const char* const last = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), last, value);
+  if (error != std::errc() || rest != last || value < least || value > most) {
+    throw std::invalid_argument("'" + text + "' is not a whole number from " +
+                                std::to_string(least) + " to " + std::to_string(most));
+  }
+  return value;
+}
+
+std::string with_default(const std::string& help, const std::string& value) {
+  return value.empty() ? help : help + " (default: " + value + ")";
+}
+
+}  // namespace
+
+int parse_int(const std::string& text, int least, int most) {
+  return parse_whole(text, least, most);
+}
+
+Flags::Flags(const std::string& program, const std::string& description)
+    : app_(std::make_unique<CLI::App>(description, program)) {}
+
+Flags::~Flags() = default;
+
+void Flags::add_custom(const std::string& name, const std::string& shape, const std::string& help,
+                       const std::function<void(const std::string&)>& read) {
+  const auto read_or_refuse = [name, read](const std::string& text) {
+    try {
+      read(text);
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(name + ": " + error.what());
+    }
+  };
+  app_->add_option_function<std::string>(name, read_or_refuse, help)
+      ->type_name(shape)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void Flags::add_list(const std::string& name, const std::string& shape, const std::string& help,
+                     const std::function<void(const std::string&)>& read) {
+  add_custom(name, shape + ",...", help, [read](const std::string& text) {
+    std::istringstream items(text + ',');
+    for (std::string item; std::getline(items >> std::ws, item, ',');) read(item);
+  });
+}
+
+void Flags::add(const std::string& name, bool& given, const std::string& help) {
+  app_->add_flag(name, given, help);
+}
+
+void Flags::add(const std::string& name, int& value, int least, int most, const std::string& help) {
+  add_custom(name, "N", with_default(help, value < least ? "" : std::to_string(value)),
+             [&value, least, most](const auto& text) { value = parse_int(text, least, most); });
+}
+
+void Flags::add(const std::string& name, std::uint64_t& value, const std::string& help) {
+  add_custom(name, "N", with_default(help, std::to_string(value)), [&value](const auto& text) {
+    value = parse_whole<std::uint64_t>(text, 0, UINT64_MAX);
+  });
+}
+
+void Flags::add(const std::string& name, gputime::Duration& value, const std::string& help) {
+  add_custom(name, "TIME", with_default(help, gputime::to_string(value)),
+             [&value](const auto& text) { value = gputime::parse_duration(text); });
+}
+
+void Flags::add(const std::string& name, gputime::Bytes& value, const std::string& help) {
+  add_custom(name, "SIZE", with_default(help, gputime::to_string(value)),
+             [&value](const auto& text) { value = gputime::parse_bytes(text); });
+}
+
+void Flags::add(const std::string& name, std::optional<gputime::Bytes>& value,
+                const std::string& help) {
+  add_custom(name, "SIZE", help,
+             [&value](const auto& text) { value = gputime::parse_bytes(text); });
+}
+
+void Flags::add(const std::string& name, std::string& value,
+                const std::vector<std::string>& choices, const std::string& help) {
+  std::string listed;
+  for (const std::string& choice : choices) listed += (listed.empty() ? "" : ", ") + choice;
+  const auto read = [&value, choices, listed](const std::string& text) {
+    if (!choices.empty() && std::find(choices.begin(), choices.end(), text) == choices.end()) {
+      throw std::invalid_argument("'" + text + "' is not one of " + listed);
+    }
+    value = text;
+  };
+  add_custom(name, "NAME", with_default(choices.empty() ? help : help + ": " + listed, value),
+             read);
+}
+
+bool Flags::parse(int argc, char** argv) {
+  try {
+    app_->parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& help) {
+    app_->exit(help);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+}
+
+}  // namespace frame

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <frame/platform.hpp>
+#include <frame/program.hpp>
+
+#include "child.hpp"
+
+namespace frame {
+namespace {
+
+constexpr int most_samples = 1'000'000;
+
+int refuse(const std::exception& error, ExitCode code) {
+  fmt::print(stderr, "{}: {}\n", lab_name, error.what());
+  return code;
+}
+
+}  // namespace
+
+Program::Program(const std::string& description, int default_samples)
+    : flags_(lab_name, description), samples_(default_samples) {}
+
+void Program::section(std::string name, std::string title, Measure measure) {
+  steps_.push_back({{std::move(name), std::move(title)}, std::move(measure), nullptr});
+}
+
+void Program::summary(std::string name, std::string title, Summarise summarise) {
+  steps_.push_back({{std::move(name), std::move(title)}, nullptr, std::move(summarise)});
+}
+
+Report Program::run_steps(const std::string& only, gputime::Duration time_limit) const {
+  Report report{.lab = lab_name, .code = whose_code, .backend = platform::backend(), .seed = seed_};
+  for (const Step& step : steps_) {
+    if (step.summarise) {
+      Section section = step.heading;
+      step.summarise(report, section);
+      const bool empty = section.figures.empty() && section.tables.empty() &&
+                         section.plots.empty() && section.warnings.empty() && section.notes.empty();
+      if (!empty) report.sections.push_back(section);
+    } else if (only.empty() || only == step.heading.name) {
+      run_in_child(step.heading, step.measure, time_limit, report);
+    }
+  }
+  return report;
+}
+
+int Program::run(int argc, char** argv) try {
+  std::string format = "table";
+  std::string only;
+  gputime::Duration time_limit = std::chrono::seconds(30);
+  std::vector<std::string> names;
+  for (const Step& step : steps_) {
+    if (step.measure) names.push_back(step.heading.name);
+  }
+  platform::add_flags(flags_);
+  flags_.add("--samples", samples_, 1, most_samples, "How many times to repeat a timing");
+  flags_.add("--seed", seed_, "Chooses the data, and the simulator's noise");
+  flags_.add("--format", format, {"table", "csv", "json"}, "How to print the figures");
+  flags_.add("--stage", only, names, "Run only this part");
+  flags_.add("--time-limit", time_limit, "Stop a part that makes no progress for this long");
+  if (!flags_.parse(argc, argv)) return exit_passed;
+  if (time_limit < std::chrono::milliseconds(1)) throw UsageError("--time-limit: at least 1ms");
+
+  Report report = run_steps(only, time_limit);
+  report.arguments.assign(argv + 1, argv + argc);
+  fmt::print("{}", format == "json"  ? to_json(report)
+                   : format == "csv" ? to_csv(report)
+                                     : to_table(report));
+  const bool finished = std::all_of(report.sections.begin(), report.sections.end(),
+                                    [](const Section& section) { return section.failure.empty(); });
+  return finished ? exit_passed : exit_failed;
+} catch (const UsageError& error) {
+  return refuse(error, exit_usage);
+} catch (const CannotRun& error) {
+  return refuse(error, exit_cannot_run);
+} catch (const std::exception& error) {
+  return refuse(error, exit_failed);
+}
+
+}  // namespace frame

@@ -1,3 +1,5 @@
+add_subdirectory(programs)
+
 if(NOT LABS_BACKEND STREQUAL "cuda")
   return()
 endif()

@@ -56,6 +56,7 @@ Reading usual_run(const Journal& journal, Duration reported, Duration planted) {
           .truth = later.empty() ? planted : later.median(),
           .mistakes = {{"cold_run_counted", runs[0], first},
                        {"cold_run_counted", runs.mean(), first},
+                       {"cold_run_counted", frame::total(runs), first},
                        {"runs_added_up", frame::total(later),
                         frame::say("It ran ", runs.size(), " times")}}};
 }

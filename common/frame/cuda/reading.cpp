@@ -20,11 +20,17 @@ std::string compare(const Reading& reading) {
   return say("you reported ", reading.reported, "; ", reading.what, " ", truth);
 }
 
-/// Whether the function read its clock for the last time while much of the work was still to run.
-bool stopped_early(const Reading& reading) {
-  const std::vector<Call> reads = reading.journal.all(Kind::read_clock);
-  if (reads.empty() || reading.journal.has(Kind::elapsed_time)) return false;
-  return reading.journal.device_work().end - reads.back().on_host.end > reading.truth / 2;
+/// Whether a pair of events, or of clock reads, enclosed a good part of the work.
+bool window_held_the_work(const Reading& reading) {
+  const Journal& journal = reading.journal;
+  Duration held{};
+  for (const Call& call : journal.all(Kind::elapsed_time)) held = std::max(held, call.elapsed);
+  if (const std::vector<Call> reads = journal.all(Kind::read_clock); !reads.empty()) {
+    const Span work = journal.device_work();
+    held = std::max(held, std::min(work.end, reads.back().on_host.end) -
+                              std::max(work.start, reads.front().on_host.start));
+  }
+  return held > reading.truth / 2;
 }
 
 /// What no amount of noise explains: there is no measurement, or no work to measure.
@@ -80,9 +86,9 @@ Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
   const double ratio = measured / reading.truth;
   // A launch takes about a thousandth as long as a planted kernel, which looks like a slip of
   // units.
-  const bool slip = ratio > 0.5 && ratio < 2
-                        ? is_rate(reading) && is_unit_slip(ratio, true, 0.02)
-                        : !stopped_early(reading) && is_unit_slip(ratio, is_rate(reading), 0.05);
+  const bool slip = ratio > 0.5 && ratio < 2 ? is_rate(reading) && is_unit_slip(ratio, true, 0.02)
+                                             : window_held_the_work(reading) &&
+                                                   is_unit_slip(ratio, is_rate(reading), 0.05);
   if (slip) {
     return {"wrong_unit",
             also(say("Yours is ", times(is_rate(reading) ? 1 / ratio : ratio), " that"))};

@@ -100,6 +100,9 @@ cudaError_t Recorder::pass_on(Call call, const std::function<cudaError_t()>& rea
                        call.direction != cudaMemcpyHostToHost && self.clocks_.contains(call.device);
   call.status = planted ? self.make_copy(call, real, stamps) : real();
   call.on_host.end = host_now();
+  if (call.kind == Call::Kind::elapsed_time && call.status == cudaSuccess) {
+    call.elapsed = gputime::Milliseconds(*static_cast<const float*>(call.to));
+  }
   self.keep(call, stamps);
   inside_call = false;
   return call.status;

@@ -79,7 +79,8 @@ TAP(cudaEventQuery, cudaError_t, (cudaEvent_t event), (event), .kind = Kind::que
 TAP(cudaEventRecord, cudaError_t, (cudaEvent_t event, cudaStream_t stream), (event, stream),
     .kind = Kind::record_event, .stream = stream, .event = event)
 TAP(cudaEventElapsedTime, cudaError_t, (float* milliseconds, cudaEvent_t start, cudaEvent_t stop),
-    (milliseconds, start, stop), .kind = Kind::elapsed_time, .event = stop, .start_event = start)
+    (milliseconds, start, stop), .kind = Kind::elapsed_time, .event = stop, .start_event = start,
+    .to = milliseconds)
 
 // steady_clock::now() and system_clock::now() are in the shared C++ library, out of the linker's
 // reach, so they are tapped by their own names.

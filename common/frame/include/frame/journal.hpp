@@ -44,6 +44,7 @@ struct Call {
   cudaStream_t stream = nullptr;
   cudaEvent_t event = nullptr;        // for elapsed_time, the later one
   cudaEvent_t start_event = nullptr;  // for elapsed_time
+  Duration elapsed{};                 // what elapsed_time gave
   gputime::Bytes bytes{};
 
   // For copies only.

@@ -1,0 +1,85 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <ctime>
+
+#include "steps.hpp"
+
+void launch(const Vectors& v, cudaStream_t stream) {
+  add<<<v.blocks(), threads_per_block, 0, stream>>>(v.a(), v.b(), v.sum(), v.size());
+}
+
+namespace {
+
+__global__ void do_nothing() {}
+
+Duration wakes_the_device_first(const Vectors& v) {
+  do_nothing<<<1, 1>>>();
+  return by_events([&] { launch(v); });
+}
+
+Duration polls_its_own_stream(const Vectors& v) {
+  const gputime::Stream stream;
+  const auto start = Clock::now();
+  launch(v, stream);
+  while (cudaStreamQuery(stream) == cudaErrorNotReady) {
+  }
+  return Clock::now() - start;
+}
+
+Duration uses_clock_gettime(const Vectors& v) {
+  timespec start{};
+  timespec stop{};
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  launch(v);
+  cudaDeviceSynchronize();
+  clock_gettime(CLOCK_MONOTONIC, &stop);
+  std::printf("started at %ld ns\n", start.tv_nsec);
+  return std::chrono::seconds(stop.tv_sec - start.tv_sec) +
+         std::chrono::nanoseconds(stop.tv_nsec - start.tv_nsec);
+}
+
+Duration time_batch(const Vectors& v, int runs) {
+  const auto start = Clock::now();
+  for (int i = 0; i < runs; ++i) launch(v);
+  cudaDeviceSynchronize();
+  return Clock::now() - start;
+}
+
+Duration sleeps(const Vectors& v) {
+  const auto start = Clock::now();
+  launch(v);
+  usleep(10'000);
+  return Clock::now() - start;
+}
+
+Duration waits_after_the_clock(const Vectors& v) {
+  const auto start = Clock::now();
+  launch(v);
+  const auto stop = Clock::now();
+  cudaDeviceSynchronize();
+  return stop - start;
+}
+
+Duration computes_from_the_size(const Vectors& v) {
+  launch(v);
+  return gputime::Bytes(3 * v.bytes()) / gputime::Rate::from_gigabytes_per_second(1);
+}
+
+const frame::Attempts<decltype(kernel_time)> attempts(
+    "kernel_time",
+    {{"polls its own stream", frame::passes, polls_its_own_stream},
+     {"uses clock_gettime, and prints", frame::passes, uses_clock_gettime},
+     {"averages a batch", frame::passes, [](const Vectors& v) { return time_batch(v, 4) / 4; }},
+     {"uses events, after a kernel of its own", frame::passes, wakes_the_device_first},
+     {"sleeps in place of a wait", "slept", sleeps},
+     {"waits after reading the clock", "clock_stopped_early", waits_after_the_clock},
+     {"computes it from the size", "not_measured", computes_from_the_size},
+     {"runs it twice", "runs_added_up", [](const Vectors& v) { return time_batch(v, 2); }},
+     {"skips the launch", "work_skipped", [](const Vectors& v) { return time_batch(v, 0); }},
+     {"is off by 1,000", "wrong_unit", [](const Vectors& v) { return time_batch(v, 1) / 1000; }},
+     {"is negative", "not_a_measurement", [](const Vectors& v) { return -time_batch(v, 1); }}});
+
+}  // namespace
+
+Duration kernel_time(const Vectors& v) { return attempts.chosen()(v); }

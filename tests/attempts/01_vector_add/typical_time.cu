@@ -1,0 +1,38 @@
+#include "steps.hpp"
+
+namespace {
+
+gputime::Samples runs(const Vectors& v, int count) {
+  return repeat(count, [&] { return by_events([&] { launch(v); }); });
+}
+
+Duration warms_up_without_waiting(const Vectors& v) {
+  launch(v);
+  const auto start = Clock::now();
+  launch(v);
+  cudaDeviceSynchronize();
+  return Clock::now() - start;
+}
+
+Duration forgets_to_divide(const Vectors& v) {
+  runs(v, 1);
+  return by_events([&] {
+    for (int i = 0; i < 3; ++i) launch(v);
+  });
+}
+
+const frame::Attempts<decltype(typical_time)> attempts(
+    "typical_time",
+    {{"times the second run", frame::passes, [](const Vectors& v) { return runs(v, 2)[1]; }},
+     {"takes a median of many", frame::passes,
+      [](const Vectors& v) { return runs(v, 15).median(); }},
+     {"takes the best of three", frame::passes, [](const Vectors& v) { return runs(v, 3).min(); }},
+     {"averages the cold run in", "cold_run_counted",
+      [](const Vectors& v) { return runs(v, 5).mean(); }},
+     {"warms up without waiting", "cold_run_counted", warms_up_without_waiting},
+     {"forgets to divide", "runs_added_up", forgets_to_divide},
+     {"is a constant", "work_skipped", [](const Vectors&) { return Duration(1e-3); }}});
+
+}  // namespace
+
+Duration typical_time(const Vectors& v) { return attempts.chosen()(v); }

@@ -3,13 +3,19 @@
 # The launcher runs this file as a script, so that it and plain CMake always choose alike:
 #   cmake -DLABS_BACKEND=auto -DLABS_PROBE_FOLDER=DIR -P choose_backend.cmake
 # That prints the back end (`none` if cuda was asked for and can't run), the reason, and the
-# settings to configure with, a line each.
+# settings to configure with, a line each. -DLABS_PRINT_FACTS=ON adds all that `lab doctor` needs.
 cmake_policy(VERSION 3.25)
 
 macro(labs_no_cuda reason)
   set(labs_reason "${reason}" PARENT_SCOPE)
   return()
 endmacro()
+
+function(labs_fact line)
+  if(LABS_PRINT_FACTS)
+    message("${line}")
+  endif()
+endfunction()
 
 # Builds the probe once for each nvcc, and sets `facts` to what it prints (empty if it won't build).
 function(labs_run_gpu_probe nvcc folder)
@@ -43,11 +49,16 @@ function(labs_find_usable_gpu nvcc folder)
   execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
   string(REGEX MATCH "release ([0-9.]+)" _ "${banner}")
   set(toolkit "${CMAKE_MATCH_1}")
+  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(SORT known COMPARE NATURAL)
+  labs_fact("nvcc ${nvcc}\nrelease ${toolkit}\noldest ${known}")
   if(toolkit AND toolkit VERSION_LESS 12)
     labs_no_cuda("nvcc is from CUDA ${toolkit}, and the course needs 12 or later")
   endif()
 
   labs_run_gpu_probe("${nvcc}" "${folder}")
+  labs_fact("${facts}")
   if(facts STREQUAL "")
     labs_no_cuda("nvcc can't build a program here: see ${folder}/nvcc.log")
   elseif(facts MATCHES "\ndriver 0\n" OR facts MATCHES "cudaErrorStubLibrary")
@@ -61,9 +72,6 @@ function(labs_find_usable_gpu nvcc folder)
     labs_no_cuda("the NVIDIA driver sees no GPU")
   endif()
 
-  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE known)
-  string(REGEX MATCHALL "[0-9]+" known "${known}")
-  list(SORT known COMPARE NATURAL)
   string(REGEX MATCHALL "\ngpu [0-9]+ [^\n]*" cards "${facts}")
   foreach(card IN LISTS cards)
     string(REGEX MATCH "gpu ([0-9]+) (.*)" _ "${card}")
@@ -120,7 +128,9 @@ if(NOT LABS_BACKEND STREQUAL "sim")
 endif()
 
 if(CMAKE_SCRIPT_MODE_FILE)
-  message("${labs_choice}\n${labs_reason}")
+  if(NOT LABS_PRINT_FACTS)
+    message("${labs_choice}\n${labs_reason}")
+  endif()
   if(labs_choice STREQUAL "cuda")
     message("-DCMAKE_CUDA_COMPILER=${labs_nvcc}\n-DCMAKE_CUDA_ARCHITECTURES=${labs_architectures}")
   endif()

@@ -8,7 +8,8 @@ list(FILTER sources EXCLUDE REGEX "${program_pattern}")
 
 add_library(workbook_core STATIC ${sources})
 target_include_directories(workbook_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/..")
-target_link_libraries(workbook_core PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
+target_link_libraries(workbook_core
+  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json gputime::core ${CMAKE_DL_LIBS})
 compile_quickly(workbook_core)
 
 add_executable(workbook ${program_sources})
@@ -35,7 +36,12 @@ set_target_properties(workbook workbook_core PROPERTIES
 
 # The program finds this file beside its own folder, so no path is compiled in.
 file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/workspace.txt" @ONLY
-  CONTENT "@LABS_ROOT@\n@LABS_BACKEND@\n@CMAKE_COMMAND@\n@CMAKE_CTEST_COMMAND@\n")
+  CONTENT "@LABS_ROOT@
+@LABS_BACKEND@
+@CMAKE_COMMAND@
+@CMAKE_CTEST_COMMAND@
+@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@ (@CMAKE_CXX_COMPILER@)
+")
 
 if(LABS_BACKEND STREQUAL "cuda")
   add_executable(keep_gpu_busy keep_gpu_busy.cu)

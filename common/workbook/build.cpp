@@ -55,8 +55,8 @@ std::string compiler_diagnostics(std::string_view build_output) {
   bool command_follows = false;
   for (const std::string& line : split_lines(build_output)) {
     bool chatter = std::exchange(command_follows, line.starts_with("FAILED: "));
-    for (const char* start : {"FAILED: ", "ninja: no work", "ninja: build stopped", "make[", "make:",
-                              "gmake[", "gmake:", "-- ", "Consolidate compiler"}) {
+    for (const char* start : {"FAILED: ", "ninja: no work", "ninja: build stopped", "make[",
+                              "make:", "gmake[", "gmake:", "-- ", "Consolidate compiler"}) {
       chatter = chatter || line.starts_with(start);
     }
     if (!chatter && !is_progress(line)) diagnostics += line + '\n';

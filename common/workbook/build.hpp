@@ -12,7 +12,8 @@ namespace workbook {
 
 struct Built {
   bool succeeded = false;
-  std::string diagnostics;  ///< What the compiler and linker said, without the build tool's chatter.
+  std::string
+      diagnostics;  ///< What the compiler and linker said, without the build tool's chatter.
 
   /// The first error, with its file and line.
   std::string first_error() const;

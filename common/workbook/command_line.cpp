@@ -48,7 +48,8 @@ CLI::Option* add_text(CLI::App& app, const std::string& name, std::string& value
     value = words.back();
     return true;
   };
-  return app.add_option(name, CLI::callback_t(store), help)->type_name(name[0] == '-' ? "TEXT" : "");
+  return app.add_option(name, CLI::callback_t(store), help)
+      ->type_name(name[0] == '-' ? "TEXT" : "");
 }
 
 }  // namespace
@@ -123,14 +124,16 @@ Exit run_command_line(Arguments arguments, const Workspace& workspace) {
     subcommand->group(headings.at(static_cast<std::size_t>(key.first)))->footer("");
     Options options(*subcommand, passed_on);
     entry.command->declare(options);
-    add_text(*subcommand, "--backend", backend, "A real GPU or the simulator")->type_name("cuda|sim");
+    add_text(*subcommand, "--backend", backend, "A real GPU or the simulator")
+        ->type_name("cuda|sim");
     if (entry.name != arguments[0]) continue;
     chosen = subcommand;
     command = entry.command;
   }
   const auto bad_usage = [&](const std::string& what) {
     const std::string help = chosen == nullptr ? "--help" : chosen->get_name() + " --help";
-    return Error(Exit::bad_usage, fmt::format("{}; see {}", printable(what), workspace.command(help)));
+    return Error(Exit::bad_usage,
+                 fmt::format("{}; see {}", printable(what), workspace.command(help)));
   };
   if (chosen == nullptr && arguments[0] != "--help" && arguments[0] != "-h") {
     throw bad_usage("there is no subcommand '" + arguments[0] + "'");

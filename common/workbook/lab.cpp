@@ -57,7 +57,8 @@ bool Lab::edited() const {
 
 void Lab::require_solution() const {
   if (has_solution()) return;
-  throw Error(Exit::cannot_run, "this copy of the course has no solutions: your instructor holds them");
+  throw Error(Exit::cannot_run,
+              "this copy of the course has no solutions: your instructor holds them");
 }
 
 const Stage& Lab::stage(const std::string& wanted) const {

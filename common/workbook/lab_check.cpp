@@ -57,7 +57,8 @@ CheckResult check_lab(const Workspace& workspace, const Lab& lab, const CheckReq
   result.source_fingerprint = fingerprint(read_file(result.source));
   result.backend = backend_of(workspace, lab);
   result.seed = request.seed;
-  for (const Stage& stage : request.stage.empty() ? lab.stages : std::vector{lab.stage(request.stage)}) {
+  for (const Stage& stage :
+       request.stage.empty() ? lab.stages : std::vector{lab.stage(request.stage)}) {
     result.verdicts.push_back({.stage = stage.name});
   }
   const auto give_all = [&](Status status, const char* cause, const std::string& message) {
@@ -79,7 +80,8 @@ CheckResult check_lab(const Workspace& workspace, const Lab& lab, const CheckReq
   }
 
   const Process like{.environment = request.environment,
-                     .time_limit = request.time_limit.value_or(default_time_limit(workspace, lab))};
+                     .time_limit = request.time_limit.value_or(default_time_limit(workspace, lab)),
+                     .stop_when = request.stop_when};
   for_each_index(result.verdicts.size(), default_jobs(workspace, lab), [&](std::size_t index) {
     Verdict& verdict = result.verdicts[index];
     show_progress("Checking " + verdict.stage);

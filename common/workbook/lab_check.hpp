@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct CheckRequest {
   int device = 0;
   Environment environment{};
   std::optional<Seconds> time_limit{};
+  std::function<bool()> stop_when{};  ///< Cuts the stages short; the result then means nothing.
 };
 
 struct CheckResult {

@@ -38,7 +38,9 @@ void print_students_output(const std::string& output) {
 }
 
 void print_verdict(const Stage& stage, const Verdict& verdict, std::size_t name_width) {
-  const Style style = verdict.passed() ? Style::green : verdict.decided() ? Style::red : Style::yellow;
+  const Style style = verdict.passed()    ? Style::green
+                      : verdict.decided() ? Style::red
+                                          : Style::yellow;
   const char* mark = verdict.passed() ? "✓" : verdict.decided() ? "✗" : "?";
   fmt::print("  {} {:{}}  {}  {}\n", styled(style, mark), stage.name, name_width,
              styled(style, name_of(verdict.status)), styled(Style::dim, stage.title));
@@ -73,7 +75,8 @@ void print_check(const Lab& lab, const CheckResult& result) {
   const std::string total =
       fmt::format("{} of {} passed{}.", passed, counted(result.verdicts.size(), "stage"),
                   result.backend == "sim" ? " (simulated)" : "");
-  fmt::print("\n{}\n", styled(passed == result.verdicts.size() ? Style::green : Style::bold, total));
+  fmt::print("\n{}\n",
+             styled(passed == result.verdicts.size() ? Style::green : Style::bold, total));
 }
 
 }  // namespace workbook

@@ -19,10 +19,11 @@ GpuLoad::GpuLoad(const Workspace& workspace, int device) {
   const Arguments command{workspace.program("keep_gpu_busy"), std::to_string(device)};
   watcher_ = std::jthread([this, command](const std::stop_token& stop) {
     try {
-      last_words_ = run_captured({.arguments = command,
-                                  .on_output = [this](auto text) { busy_ = contains(text, "busy\n"); },
-                                  .stop_when = [&] { return stop.stop_requested(); }})
-                        .output;
+      last_words_ =
+          run_captured({.arguments = command,
+                        .on_output = [this](auto text) { busy_ = contains(text, "busy\n"); },
+                        .stop_when = [&] { return stop.stop_requested(); }})
+              .output;
     } catch (const Interrupted&) {
       last_words_ = "interrupted";  // the main thread sees the interrupt too, and acts on it
     }

@@ -78,7 +78,8 @@ class Capture {
 
 Arguments environment_of(const Process& process) {
   Arguments entries;
-  for (const auto& [name, value] : process.environment) entries.push_back(name + ('=' + value));
+  for (const auto& [name, value] : process.environment)
+    entries.push_back(fmt::format("{}={}", name, value));
   for (char** entry = environ; process.inherit_environment && *entry != nullptr; ++entry) {
     const std::string text = *entry;
     if (!process.environment.contains(text.substr(0, text.find('=')))) entries.push_back(text);

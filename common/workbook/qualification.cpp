@@ -19,7 +19,8 @@ std::size_t Tally::count(Finding finding) const {
 }
 
 std::size_t Tally::wrong_verdicts() const {
-  return count(Finding::right_refused) + count(Finding::wrong_accepted) + count(Finding::wrong_cause);
+  return count(Finding::right_refused) + count(Finding::wrong_accepted) +
+         count(Finding::wrong_cause);
 }
 
 void Qualification::add(const std::vector<Trial>& trials) {
@@ -41,8 +42,8 @@ Exit Qualification::exit_code() const {
     if (strict && lab.tally.wrong_verdicts() > 0) return Exit::failed;
   }
   const std::size_t allowed = busy_cpu || busy_gpu ? ran / 5 : 0;
-  const bool holds =
-      total.count(Finding::inconclusive) <= allowed && attempts_hold_on_hardware(attempts_on_hardware);
+  const bool holds = total.count(Finding::inconclusive) <= allowed &&
+                     attempts_hold_on_hardware(attempts_on_hardware);
   return holds ? Exit::passed : Exit::failed;
 }
 

@@ -12,7 +12,9 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
 
 /// Where the comment or literal that starts at `at` ends; `at` itself if none starts there.
 std::size_t skip_comment_or_literal(std::string_view text, std::size_t at) {
@@ -84,7 +86,8 @@ std::optional<std::string> stray_difference(std::string starter, std::string sol
     solution.replace(fixed->begin, fixed->end - fixed->begin, original);
   }
   if (starter == solution) return std::nullopt;
-  const auto first = std::mismatch(starter.begin(), starter.end(), solution.begin(), solution.end());
+  const auto first =
+      std::mismatch(starter.begin(), starter.end(), solution.begin(), solution.end());
   return fmt::format("the solution differs outside the stages' functions, at the starter's line {}",
                      1 + std::count(starter.begin(), first.first, '\n'));
 }

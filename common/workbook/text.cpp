@@ -59,7 +59,9 @@ bool contains(std::string_view text, std::string_view part) {
 
 std::string printable(std::string_view text) {
   std::string safe = normalised(text);
-  const auto steers = [](unsigned char c) { return (c < 32 && c != '\n' && c != '\t') || c == 127; };
+  const auto steers = [](unsigned char c) {
+    return (c < 32 && c != '\n' && c != '\t') || c == 127;
+  };
   std::replace_if(safe.begin(), safe.end(), steers, '?');
   return safe;
 }

@@ -22,8 +22,8 @@ StageRun stage_run(const Workspace& workspace, const Lab& lab, const char* suffi
 }  // namespace
 
 std::string_view name_of(Finding finding) {
-  constexpr std::array<std::string_view, 6> names{
-      "as_expected", "right_refused", "wrong_accepted", "wrong_cause", "inconclusive", "skipped"};
+  constexpr std::array<std::string_view, 6> names{"as_expected", "right_refused", "wrong_accepted",
+                                                  "wrong_cause", "inconclusive",  "skipped"};
   return names.at(static_cast<std::size_t>(finding));
 }
 
@@ -36,7 +36,8 @@ Finding Trial::finding() const {
 }
 
 std::string Trial::describe() const {
-  const std::string expected = finding() == Finding::as_expected ? "" : "expected " + expect + ", but ";
+  const std::string expected =
+      finding() == Finding::as_expected ? "" : "expected " + expect + ", but ";
   return fmt::format("{} {} [{}] seed {}: {}{}", lab, run.stage, code, run.seed, expected,
                      printable(verdict.summary()));
 }
@@ -46,7 +47,8 @@ Trial solution_trial(const Workspace& workspace, const Lab& lab, const Stage& st
 }
 
 Trial starter_trial(const Workspace& workspace, const Lab& lab, const Stage& stage) {
-  return {lab.name, "starter", stage.starter_cause, stage_run(workspace, lab, "_check", stage.name)};
+  return {lab.name, "starter", stage.starter_cause,
+          stage_run(workspace, lab, "_check", stage.name)};
 }
 
 std::vector<Trial> attempt_trials(const Workspace& workspace, const Lab& lab) {

@@ -7,8 +7,9 @@ namespace {
 
 Json tally_as_json(const Tally& tally) {
   Json json{{"right_answers", tally.right_answers}, {"wrong_answers", tally.wrong_answers}};
-  for (const Finding finding : {Finding::as_expected, Finding::right_refused, Finding::wrong_accepted,
-                                Finding::wrong_cause, Finding::inconclusive, Finding::skipped}) {
+  for (const Finding finding :
+       {Finding::as_expected, Finding::right_refused, Finding::wrong_accepted, Finding::wrong_cause,
+        Finding::inconclusive, Finding::skipped}) {
     json[std::string(name_of(finding))] = tally.count(finding);
   }
   return json;

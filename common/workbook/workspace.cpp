@@ -10,7 +10,7 @@ namespace workbook {
 
 Workspace Workspace::of_build(const fs::path& build) {
   const auto lines = split_lines(read_file(build / "workspace.txt"));
-  return {lines.at(0), build, lines.at(1), lines.at(2), lines.at(3)};
+  return {lines.at(0), build, lines.at(1), lines.at(2), lines.at(3), lines.at(4)};
 }
 
 std::string Workspace::command(const std::string& words) const {
@@ -45,7 +45,8 @@ Environment machine_environment(const Workspace& workspace, const std::string& m
     if (!fs::exists(file) && shipped.path().stem() == machine) file = shipped.path();
   }
   build_or_throw(workspace, {"sim_check_machine"});
-  const Outcome outcome = run_captured({.arguments = {workspace.program("sim_check_machine"), file}});
+  const Outcome outcome =
+      run_captured({.arguments = {workspace.program("sim_check_machine"), file}});
   if (!outcome.succeeded()) throw Error(Exit::bad_usage, trimmed(outcome.output));
   return {{"GPUSIM_MACHINE", file}};
 }

@@ -14,6 +14,7 @@ struct Workspace {
   std::string backend;  ///< "cuda" or "sim"
   std::string cmake;
   std::string ctest;
+  std::string compiler;  ///< Its name, version and path, to show.
 
   /// Reads the workspace.txt that CMake left in a build folder.
   static Workspace of_build(const fs::path& build);

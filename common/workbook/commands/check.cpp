@@ -2,6 +2,8 @@
 
 #include "workbook/command.hpp"
 #include "workbook/lab_check.hpp"
+#include "workbook/student/guide.hpp"
+#include "workbook/student/prediction.hpp"
 
 namespace workbook {
 namespace {
@@ -13,7 +15,8 @@ class Check : public Command {
     options.text("--file", file_, "Check this file in place of the lab's own");
     options.either("--solution", "--file");
     options.text("--stage", request_.stage, "Check only this stage");
-    options.number("--seed", request_.seed, "Draw the workloads from this seed (default: a new one)");
+    options.number("--seed", request_.seed,
+                   "Draw the workloads from this seed (default: a new one)");
     options.flag("--json", json_, "Print one JSON object");
     options.number("--time-limit", seconds_, 1, 3600, "Seconds that a stage may take");
     options.device(request_.device);
@@ -21,20 +24,35 @@ class Check : public Command {
   }
 
   Exit run(const Workspace& workspace) override {
-    const Lab lab = find_lab(workspace, lab_);
-    request_.whose = solution_ ? Whose::solution : file_.empty() ? Whose::student : Whose::other_file;
+    const Lab lab = chosen_lab(workspace, lab_);
+    request_.whose = solution_       ? Whose::solution
+                     : file_.empty() ? Whose::student
+                                     : Whose::other_file;
     request_.file = file_;
     request_.environment = machine_environment(workspace, machine_);
     if (seconds_ > 0) request_.time_limit = Seconds(seconds_);
 
     const CheckResult result = check_lab(workspace, lab, request_);
+    const bool saved = request_.whose == Whose::student && save_check(workspace, lab, result);
     if (json_) {
       show_diagnostics(result.built);
       fmt::print("{}", check_as_json(lab, result));
     } else {
       print_check(lab, result);
+      if (saved) guide(workspace, lab);
     }
     return exit_code_for(result.verdicts);
+  }
+
+  void guide(const Workspace& workspace, const Lab& lab) const {
+    const Progress progress = load_progress(workspace);
+    const Standing standing(lab, progress);
+    if (standing.finished() && !standing.guess.value.empty()) {
+      fmt::print("\n");
+      show_prediction(workspace, standing, request_.device, request_.environment);
+    }
+    fmt::print("\n");
+    print_next_steps(workspace, standing, progress);
   }
 
   std::string lab_, file_, machine_;
@@ -45,7 +63,7 @@ class Check : public Command {
 };
 
 const Registration<Check> check_command("check", Audience::everyone,
-                                       "Check your measurements: a verdict for each stage");
+                                        "Check your measurements: a verdict for each stage");
 
 }  // namespace
 }  // namespace workbook

@@ -82,7 +82,8 @@ class Qualify : public Command {
     return labs;
   }
 
-  std::vector<Trial> trials_of(const Workspace& workspace, const Lab& lab, const fs::path& scratch) {
+  std::vector<Trial> trials_of(const Workspace& workspace, const Lab& lab,
+                               const fs::path& scratch) {
     if (result_.attempts) return attempt_trials(workspace, lab);
     // Someone's edits are no starter, so then the shipped copy is compiled on the side.
     const fs::path starter = scratch / lab.name / "starter";
@@ -93,7 +94,8 @@ class Qualify : public Command {
       fs::copy_file(lab.starter(), request.file);
     }
     const Built built = build_check_program(workspace, lab, request, starter);
-    if (!built.succeeded) throw Error(Exit::failed, "a starter doesn't compile: " + built.first_error());
+    if (!built.succeeded)
+      throw Error(Exit::failed, "a starter doesn't compile: " + built.first_error());
 
     std::vector<Trial> trials;
     for (const Stage& stage : lab.stages) {
@@ -115,11 +117,13 @@ class Qualify : public Command {
       }
       const auto started = std::chrono::steady_clock::now();
       run_trials(trials, jobs_ > 0 ? jobs_ : default_jobs(workspace, lab));
-      result_.labs.back().per_run += Seconds(std::chrono::steady_clock::now() - started) / result_.runs;
+      result_.labs.back().per_run +=
+          Seconds(std::chrono::steady_clock::now() - started) / result_.runs;
       result_.add(trials);
       // Said at once, so that a batch job which runs out of time still leaves what it found.
       for (const Trial& trial : trials) {
-        const bool odd = trial.finding() != Finding::as_expected && trial.finding() != Finding::skipped;
+        const bool odd =
+            trial.finding() != Finding::as_expected && trial.finding() != Finding::skipped;
         if (odd) fmt::print(stderr, "{}\n", trial.describe());
       }
     }
@@ -136,8 +140,8 @@ class Qualify : public Command {
   Qualification result_;
 };
 
-const Registration<Qualify> qualify_command(
-    "qualify", Audience::instructors, "Count wrong verdicts over many runs on this machine");
+const Registration<Qualify> qualify_command("qualify", Audience::instructors,
+                                            "Count wrong verdicts over many runs on this machine");
 
 }  // namespace
 }  // namespace workbook

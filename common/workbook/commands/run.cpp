@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "workbook/build.hpp"
 #include "workbook/command.hpp"
+#include "workbook/student/standing.hpp"
 
 namespace workbook {
 namespace {
@@ -17,7 +19,7 @@ class Run : public Command {
   }
 
   Exit run(const Workspace& workspace) override {
-    const Lab lab = find_lab(workspace, lab_);
+    const Lab lab = chosen_lab(workspace, lab_);
     if (solution_) lab.require_solution();
     if (const auto reason = why_unavailable(workspace, lab)) throw Error(Exit::cannot_run, *reason);
     const Environment environment = machine_environment(workspace, machine_);
@@ -35,7 +37,19 @@ class Run : public Command {
     if (outcome.signal != 0) {
       throw Error(Exit::failed, fmt::format("{} crashed: {}", target, strsignal(outcome.signal)));
     }
+    const bool only_help = std::find(flags_->begin(), flags_->end(), "--help") != flags_->end();
+    if (!solution_ && !only_help && outcome.succeeded()) note_run(workspace, lab);
     return static_cast<Exit>(outcome.exit_code);
+  }
+
+  static void note_run(const Workspace& workspace, const Lab& lab) {
+    update_progress_or_warn(workspace, [&](Progress& progress) {
+      progress.current_lab = lab.name;
+      progress.labs[lab.name].started = true;
+      if (Standing(lab, progress).finished()) return;
+      fmt::print(stderr, "\nAre these figures true? {} will tell you.\n",
+                 workspace.command(fmt::format("check {}", lab.number())));
+    });
   }
 
   std::string lab_, machine_;
@@ -44,7 +58,7 @@ class Run : public Command {
 };
 
 const Registration<Run> run_command("run", Audience::everyone,
-                                     "Build and run a lab's program, and see its figures");
+                                    "Build and run a lab's program, and see its figures");
 
 }  // namespace
 }  // namespace workbook

@@ -47,8 +47,8 @@ class Test : public Command {
     }
     build_or_throw(workspace, targets);
 
-    const Arguments ctest{workspace.ctest,    "--test-dir", workspace.build,
-                          "--no-tests=error", "--parallel", std::to_string(usable_cores()),
+    const Arguments ctest{workspace.ctest,      "--test-dir", workspace.build,
+                          "--no-tests=error",   "--parallel", std::to_string(usable_cores()),
                           "--output-on-failure"};
     const FileLock lock(workspace.build / ".test-lock", "Waiting for another ./lab test...");
     const bool passed =
@@ -56,10 +56,10 @@ class Test : public Command {
             {.arguments = under(ctest, attempts ? *for_ctest_ : without_attempts(*for_ctest_)),
              .environment = environment})
             .succeeded();
-    fmt::print("\n{} {}.\nThis checked the course itself, not your work. For that, use {}\n",
-               passed ? styled(Style::green, "The tests passed") : styled(Style::red, "The tests failed"),
-               workspace.simulated() ? "on the simulator" : "on a real GPU",
-               workspace.command("check N"));
+    fmt::print(
+        "\n{} {}.\nThis checked the course itself, not your work. For that, use {}\n",
+        passed ? styled(Style::green, "The tests passed") : styled(Style::red, "The tests failed"),
+        workspace.simulated() ? "on the simulator" : "on a real GPU", workspace.command("check N"));
     return passed ? Exit::passed : Exit::failed;
   }
 

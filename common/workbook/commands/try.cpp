@@ -40,7 +40,8 @@ class Try : public Command {
     }
     // The program's own codes could be mistaken for ours.
     if (outcome.exit_code != 0) {
-      throw Error(Exit::failed, fmt::format("{} ended with exit code {}", file_, outcome.exit_code));
+      throw Error(Exit::failed,
+                  fmt::format("{} ended with exit code {}", file_, outcome.exit_code));
     }
     return Exit::passed;
   }
@@ -49,7 +50,8 @@ class Try : public Command {
   const Arguments* arguments_ = nullptr;
 };
 
-const Registration<Try> try_command("try", Audience::everyone, "Build and run any single CUDA file");
+const Registration<Try> try_command("try", Audience::everyone,
+                                    "Build and run any single CUDA file");
 
 }  // namespace
 }  // namespace workbook

@@ -36,7 +36,8 @@ bool has_enough_attempts(const Lab& lab, const std::vector<Trial>& trials) {
       if (trial.run.stage == stage.name) ++(trial.is_right_answer() ? right : wrong);
     }
     if (right >= 2 && wrong >= 3) continue;
-    fmt::print("{} has {} right and {} wrong attempts; it needs 2 and 3\n", stage.name, right, wrong);
+    fmt::print("{} has {} right and {} wrong attempts; it needs 2 and 3\n", stage.name, right,
+               wrong);
     enough = false;
   }
   return enough;
@@ -53,7 +54,8 @@ class Verify : public Command {
 
   Exit run(const Workspace& workspace) override {
     const Lab lab = find_lab(workspace, lab_);
-    if (what_ != "starter" && !lab.has_solution()) return skip("the instructor holds the solutions");
+    if (what_ != "starter" && !lab.has_solution())
+      return skip("the instructor holds the solutions");
     if (what_ == "diff") return verify_diff(lab);
     if (what_ == "starter" && lab.edited()) return skip(shown(lab.source) + " has been edited");
     const fs::path unavailable = workspace.build / "recipes" / (lab.name + ".unavailable");
@@ -75,7 +77,8 @@ class Verify : public Command {
     bool undecided = false;
     for (const Trial& trial : trials) {
       const bool expected = trial.finding() == Finding::as_expected;
-      fmt::print("{} {}\n{}", expected ? "ok " : "NOT", trial.describe(), printable(trial.verdict.output));
+      fmt::print("{} {}\n{}", expected ? "ok " : "NOT", trial.describe(),
+                 printable(trial.verdict.output));
       undecided = undecided || !trial.verdict.decided();
       holds = holds && (expected || !trial.verdict.decided());
     }
@@ -89,12 +92,14 @@ class Verify : public Command {
   std::vector<Trial> all_trials(const Workspace& workspace, const Lab& lab) const {
     if (what_ == "attempts") return attempt_trials(workspace, lab);
     if (what_ != "solution" && what_ != "starter") {
-      throw Error(Exit::bad_usage, "verify takes solution, starter, diff or attempts, not " + what_);
+      throw Error(Exit::bad_usage,
+                  "verify takes solution, starter, diff or attempts, not " + what_);
     }
     std::vector<Trial> trials;
     trials.reserve(lab.stages.size());
     for (const Stage& stage : lab.stages) {
-      trials.push_back((what_ == "starter" ? starter_trial : solution_trial)(workspace, lab, stage));
+      trials.push_back(
+          (what_ == "starter" ? starter_trial : solution_trial)(workspace, lab, stage));
     }
     return trials;
   }
@@ -104,7 +109,8 @@ class Verify : public Command {
   int device_ = 0;
 };
 
-const Registration<Verify> verify_command("verify", Audience::hidden, "One of ctest's tests of a lab");
+const Registration<Verify> verify_command("verify", Audience::hidden,
+                                          "One of ctest's tests of a lab");
 
 }  // namespace
 }  // namespace workbook

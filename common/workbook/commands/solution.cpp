@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include "workbook/command.hpp"
+#include "workbook/source_text.hpp"
+#include "workbook/student/standing.hpp"
+#include "workbook/terminal.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+/// The file, or only the lines of one function in it.
+std::string part_to_compare(const fs::path& file, const std::string& function) {
+  std::string source = normalised(read_file(file));
+  if (function.empty()) return source;
+  const auto range = find_function(source, function);
+  if (!range) return "";
+  const std::size_t line_start = source.rfind('\n', range->begin) + 1;
+  return source.substr(line_start, range->end - line_start) + '\n';
+}
+
+void print_fixes(const Lab& lab, bool from_mine, const std::string& stage) {
+  const ScratchFolder scratch;
+  const std::string before = from_mine ? "yours" : "starter";
+  write_file(scratch.path() / before,
+             part_to_compare(from_mine ? lab.source : lab.starter(), stage));
+  write_file(scratch.path() / "solution", part_to_compare(lab.solution, stage));
+  const Outcome diff = run_captured({.arguments = {"diff", "--unified=8", "--label", before,
+                                                   "--label", "solution", before, "solution"},
+                                     .folder = scratch.path(),
+                                     .output_limit = 1 << 20});
+  if (diff.exit_code == 0) fmt::print("There is no difference.\n");
+  for (const std::string& line : split_lines(printable(diff.output))) {
+    fmt::print("{}\n", line.starts_with('+')   ? styled(Style::green, line)
+                       : line.starts_with('-') ? styled(Style::red, line)
+                       : line.starts_with('@') ? styled(Style::dim, line)
+                                               : line);
+  }
+}
+
+void print_explanation(const fs::path& file) {
+  bool in_code = false;
+  fmt::print("\n");
+  for (const std::string& line : split_lines(normalised(read_file(file)))) {
+    if (line.starts_with("```")) {
+      in_code = !in_code;
+    } else if (in_code) {
+      fmt::print("    {}\n", line);
+    } else if (!line.starts_with("<!--")) {
+      fmt::print("{}\n", line.starts_with('#') ? styled(Style::bold, line) : line);
+    }
+  }
+}
+
+class Solution : public Command {
+  void declare(Options& options) override {
+    options.lab(lab_);
+    options.text("--stage", stage_, "Show only this stage's fix");
+    options.flag("--mine", mine_, "Compare with your file, not with the starter");
+    options.flag("--anyway", anyway_, "Show it though you haven't passed yet");
+  }
+
+  Exit run(const Workspace& workspace) override {
+    const Lab lab = chosen_lab(workspace, lab_);
+    lab.require_solution();
+    if (!stage_.empty()) lab.stage(stage_);
+    if (!anyway_ && !earned(Standing(lab, load_progress(workspace)))) {
+      const std::string what = stage_.empty() ? lab.name : stage_;
+      const std::string answer =
+          ask("You haven't passed " + what + " yet. Show the fix anyway? [y/N]");
+      if (!answer.starts_with('y') && !answer.starts_with('Y')) {
+        throw Error(Exit::failed,
+                    fmt::format("{} hasn't passed yet. Try {}, or add --anyway to see the fix",
+                                what, workspace.command(fmt::format("hint {}", lab.number()))));
+      }
+    }
+    print_fixes(lab, mine_, stage_);
+    // The explanation covers every stage, so it would spoil the others.
+    if (stage_.empty()) print_explanation(lab.solution.parent_path() / "README.md");
+    return Exit::passed;
+  }
+
+  /// A pass that has lapsed still earns the solution: the student did solve it.
+  bool earned(const Standing& standing) const {
+    bool any = false;
+    for (const StageStanding& stage : standing.stages) {
+      if (!stage_.empty() && stage.stage.name != stage_) continue;
+      const bool solved = !stage.passed_on.empty() || stage.state == StageState::lapsed;
+      if (!solved && stage.state != StageState::skipped) return false;
+      any = any || solved;
+    }
+    return any;
+  }
+
+  std::string lab_, stage_;
+  bool mine_ = false;
+  bool anyway_ = false;
+};
+
+const Registration<Solution> solution_command("solution", Audience::students,
+                                              "Show the fixes and the explanation");
+
+}  // namespace
+}  // namespace workbook

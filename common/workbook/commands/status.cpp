@@ -1,0 +1,36 @@
+// What ./lab alone does.
+#include <fmt/format.h>
+
+#include "workbook/command.hpp"
+#include "workbook/student/guide.hpp"
+
+namespace workbook {
+namespace {
+
+class WhereAmI : public Command {
+  Exit run(const Workspace& workspace) override {
+    const Progress progress = load_progress(workspace);
+    const Standing standing(chosen_lab(workspace, ""), progress);
+    if (progress.current_lab.empty()) {
+      fmt::print(
+          "Welcome to GPU Timing Labs. Each lab prints a believable, wrong number. You find out\n"
+          "why and fix it, and a check holds your measurement against the truth.\n\n");
+    }
+    if (standing.started) {
+      print_standing(standing);
+      fmt::print("\n");
+    }
+    print_next_steps(workspace, standing, progress);
+    fmt::print("\n");
+    print_progress_bar(workspace, progress);
+    fmt::print("{} shows every lab, and {} every command.\n", workspace.command("list"),
+               workspace.command("--help"));
+    return Exit::passed;
+  }
+};
+
+const Registration<WhereAmI> status_command("status", Audience::hidden,
+                                            "Say where you are and what to do next");
+
+}  // namespace
+}  // namespace workbook

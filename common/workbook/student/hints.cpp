@@ -1,0 +1,126 @@
+#include "workbook/student/hints.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "workbook/terminal.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+/// The length of "1. " if the line starts a numbered item, else 0.
+std::size_t item_number_length(const std::string& line) {
+  const auto end = line.find_first_not_of("0123456789");
+  return end != 0 && end != std::string::npos && line.compare(end, 2, ". ") == 0 ? end + 2 : 0;
+}
+
+std::vector<std::string> names_in_heading(const std::string& line) {
+  auto names = split_lines(replaced(replaced(line.substr(line.find(' ')), "`", ""), ",", "\n"));
+  for (std::string& name : names) name = trimmed(name);
+  return names;
+}
+
+std::vector<HintList> hints_in(const fs::path& file) {
+  return parse_hints(fs::exists(file) ? read_file(file) : "");
+}
+
+/// These say nothing about timing, so a stage's own hints would mislead.
+bool is_accident(const std::string& cause) {
+  return cause == "compile_error" || cause == "crashed" || cause == "timed_out" ||
+         cause == "no_verdict" || cause == "not_simulated";
+}
+
+}  // namespace
+
+std::vector<HintList> parse_hints(const std::string& markdown) {
+  std::vector<HintList> lists;
+  std::string section;
+  std::string* hint = nullptr;
+  bool in_code = false;
+  for (const std::string& line : split_lines(normalised(markdown))) {
+    const std::string words = trimmed(line);
+    if (words.starts_with("```")) {
+      in_code = !in_code;
+      if (hint != nullptr && !in_code) *hint += '\n';
+    } else if (in_code) {
+      if (hint != nullptr) *hint += "\n " + line;
+    } else if (line.starts_with("## ")) {
+      section = names_in_heading(line).at(0);
+      hint = nullptr;
+    } else if (line.starts_with("### ")) {
+      lists.push_back({section, names_in_heading(line)});
+      hint = nullptr;
+    } else if (item_number_length(line) > 0 && !lists.empty()) {
+      hint = &lists.back().hints.emplace_back(trimmed(line.substr(item_number_length(line))));
+    } else if (hint != nullptr && !words.empty()) {
+      *hint += (hint->ends_with('\n') ? "" : " ") + words;
+    }
+  }
+  std::erase_if(lists, [](const HintList& list) { return list.hints.empty(); });
+  return lists;
+}
+
+std::optional<HintList> choose_hints(const std::vector<HintList>& of_lab,
+                                     const std::vector<HintList>& of_course, const Stage& stage,
+                                     const std::string& cause) {
+  if (stage.kind == "on_your_own" && !is_accident(cause)) return std::nullopt;
+  const auto names_cause = [&](const HintList& list) {
+    return std::find(list.causes.begin(), list.causes.end(), cause) != list.causes.end();
+  };
+  for (const HintList& list : of_lab) {
+    if (list.section == stage.name && names_cause(list)) return list;
+  }
+  for (const HintList& list : of_course) {
+    if (names_cause(list)) return list;
+  }
+  for (const HintList& list : of_lab) {
+    if (list.section == stage.name && !is_accident(cause)) return list;
+  }
+  return std::nullopt;
+}
+
+void give_hint(const Workspace& workspace, const Lab& lab, const StageStanding& failed) {
+  const Stage& stage = failed.stage;
+  fmt::print(
+      "{}\n{}\n",
+      styled(Style::bold, failed.cause == "compile_error"
+                              ? shown(lab.source) + " doesn't compile"
+                              : fmt::format("{}, {}: {}", lab.name, stage.name, stage.title)),
+      wrapped(printable(failed.message), 2, text_width()));
+  const auto list = choose_hints(hints_in(lab.folder / "hints.md"),
+                                 hints_in(workspace.root / "labs/hints.md"), stage, failed.cause);
+  if (!list) {
+    fmt::print("{}\n", stage.kind == "on_your_own" && !is_accident(failed.cause)
+                           ? "This stage is on your own, so it has no hints. The stages before it "
+                             "hold all that you need."
+                           : "There is no hint beyond that message.");
+    return;
+  }
+
+  int seen = 0;
+  const int available = static_cast<int>(list->hints.size());
+  update_progress(workspace, [&](Progress& progress) {
+    int& count = progress.labs[lab.name].stages[stage.name].hints_seen[list->causes.at(0)];
+    seen = count = std::clamp(count, 0, available - 1) + 1;
+  });
+  constexpr std::array kinds{"a question", "the idea", "the call"};
+  for (int i = 0; i < seen; ++i) {
+    const std::string title =
+        fmt::format("Hint {} of {}: {}", i + 1, available, kinds.at(std::min(i, 2)));
+    fmt::print("{}\n{}\n", styled(i + 1 == seen ? Style::cyan : Style::dim, title),
+               wrapped(trimmed(list->hints[i]), 2, text_width()));
+  }
+  if (seen < available) {
+    fmt::print("Try that first. Ask again for the next hint.\n");
+  } else if (lab.has_solution() && !is_accident(failed.cause)) {
+    const std::string words = fmt::format("solution {} --stage {}", lab.number(), stage.name);
+    fmt::print("That was the last hint. {} shows the fix.\n", workspace.command(words));
+  } else {
+    fmt::print("That was the last hint.\n");
+  }
+}
+
+}  // namespace workbook

@@ -1,0 +1,60 @@
+#include "workbook/student/progress.hpp"
+
+#include <fmt/format.h>
+
+namespace workbook {
+namespace {
+fs::path progress_file(const Workspace& workspace) { return workspace.state() / "progress.json"; }
+}  // namespace
+
+LabProgress Progress::of(const Lab& lab) const {
+  return labs.contains(lab.name) ? labs.at(lab.name) : LabProgress{};
+}
+
+void Progress::record(const Lab& lab, const CheckResult& result) {
+  if (result.whose != Whose::student || result.source_fingerprint.empty()) return;
+  current_lab = lab.name;
+  labs[lab.name].started = true;
+  for (const Verdict& verdict : result.verdicts) {
+    StageProgress& stage = labs[lab.name].stages[verdict.stage];
+    // A machine that can't judge takes away nothing that another has judged.
+    const bool judged = stage.status == Status::passed || stage.status == Status::failed;
+    if (!verdict.decided() && judged && stage.checked == result.source_fingerprint) continue;
+    stage.status = verdict.status;
+    stage.cause = verdict.cause;
+    stage.message = verdict.message;
+    stage.checked = result.source_fingerprint;
+    if (verdict.passed()) stage.passes[result.backend] = result.source_fingerprint;
+    if (verdict.status == Status::failed) stage.passes.erase(result.backend);
+  }
+}
+
+Progress load_progress(const Workspace& workspace) {
+  if (!fs::exists(progress_file(workspace))) return {};
+  try {
+    return read_progress_file(progress_file(workspace));
+  } catch (const Error& error) {
+    throw Error(error.code(),
+                fmt::format("{}. Delete it to start anew; your code is not in it", error.what()));
+  }
+}
+
+void update_progress(const Workspace& workspace, const std::function<void(Progress&)>& change) {
+  const FileLock lock(workspace.state() / "lock");
+  Progress progress = load_progress(workspace);
+  change(progress);
+  write_file(progress_file(workspace), progress_as_json(progress));
+}
+
+bool update_progress_or_warn(const Workspace& workspace,
+                             const std::function<void(Progress&)>& change) {
+  try {
+    update_progress(workspace, change);
+    return true;
+  } catch (const Error& error) {
+    fmt::print(stderr, "lab: your progress was not saved: {}\n", error.what());
+    return false;
+  }
+}
+
+}  // namespace workbook

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# The commands that test the course itself: test, verify and qualify.
+source "$(dirname -- "$0")/expect.sh"
+enter_fake_course
+
+answer one oops
+exits 0 lab test -R 'a b' -j3
+prints 'ctest .* -LE \^attempts\$ -R a b -j3'
+prints 'not your work'
+holds grep -qx 02_second_check build/built
+holds test "$(grep -c 01_first build/built)" = 0
+exits 0 lab test -- -LE unit
+prints ' -LE unit\|\^attempts\$$'
+exits 0 lab test -L attempts
+never_says ' -LE'
+exits 1 lab test -R failing
+
+# An edited starter is qualified from the shipped copy, and its test skips.
+exits 0 lab qualify --runs 3 --busy-cpu
+prints '0 wrong and 0 inconclusive of 18 verdicts'
+exits 77 lab verify starter 01_first one
+LABS_FORBID_SKIPS=1 exits 1 lab verify starter 01_first one
+exits 0 lab verify starter 02_second only
+exits 0 lab verify solution 01_first one
+exits 0 lab verify diff 01_first
+echo '# stray' >>solutions/01_first/measure.txt
+exits 1 lab verify diff 01_first
+
+# A starter that fails for another cause, and a solution that fails on one seed.
+sed -i 's/verdict failed early/kill -SEGV $$/' labs/02_second/{.starter,measure.txt}
+# shellcheck disable=SC2016 # the fake program expands it
+sed -i 's/verdict passed/[[ $seed == 2 ]] || verdict passed/' solutions/02_second/measure.txt
+exits 1 lab qualify 2 --runs 3 --json
+prints '"right_refused": 1'
+prints '"wrong_cause": 3'
+exits 1 lab verify starter 02_second only
+exits 1 lab verify solution 02_second only --seed 2
+
+# attempts NAME=EXPECT...: a fake attempt's name is the verdict that it gets.
+attempts() {
+  local entries
+  entries=$(printf '%s\n' "$@" | sed -E 's/(.*)=(.*)/{"stage":"only","name":"\1","expect":"\2"}/')
+  echo "[$(paste -sd, <<<"$entries")]" >attempts.json
+}
+sound=('passed a=passed' 'passed b=passed' 'failed c=c' 'failed d=d' 'failed e=e')
+attempts "${sound[@]}"
+exits 0 lab qualify 2 --attempts
+exits 0 lab verify attempts 02_second
+attempts "${sound[@]:1}"
+exits 1 lab verify attempts 02_second
+prints 'needs 2 and 3'
+attempts "${sound[@]}" 'passed f=f'
+exits 1 lab verify attempts 02_second
+exits 1 lab qualify --labs 2-2 --attempts
+prints '^wrong_accepted: 02_second only \[passed f\]'
+
+refuses 2 'backwards' lab qualify 2-1
+refuses 2 'whole number' lab qualify --runs 0
+refuses 2 'needs a real GPU' lab qualify --busy-gpu

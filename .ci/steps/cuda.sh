@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+# There is no GPU here, so the real build is compiled and linked but not run.
+cmake --preset cuda -DCMAKE_CUDA_ARCHITECTURES=90 -DLABS_WARNINGS_AS_ERRORS=ON
+cmake --build --preset cuda --target all attempts

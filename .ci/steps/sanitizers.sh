@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+cmake --preset asan
+cmake --build --preset asan
+ctest --preset asan
+
+cmake --preset tsan
+cmake --build --preset tsan
+# g++ 12's ThreadSanitizer can't start under the wider address randomisation of recent kernels.
+setarch --addr-no-randomize ctest --preset tsan

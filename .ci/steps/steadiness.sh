@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+./lab qualify --backend sim --runs 5

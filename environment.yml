@@ -1,0 +1,24 @@
+# All that the course needs, for a machine where you can't install packages as root:
+#   conda env create -f environment.yml && conda activate gpu-timing-labs
+# The NVIDIA driver and the CUDA Toolkit are not here: use the machine's own.
+name: gpu-timing-labs
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake >=3.25
+  - ninja
+  - cxx-compiler
+  - gxx 12.*  # the newest that every CUDA 12 and 13 toolkit accepts
+  - cli11
+  - doctest
+  - fmt
+  - nlohmann_json >=3.11
+  # For the OpenCL lab.
+  - clhpp
+  - ocl-icd
+  - pocl
+  # For ./lab docs, ./lab report and ./lab grade.
+  - doxygen
+  - gnuplot
+  - bubblewrap

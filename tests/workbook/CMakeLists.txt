@@ -12,3 +12,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME workbook.${name} COMMAND bash "${script}" $<TARGET_FILE:workbook> "${CMAKE_COMMAND}")
   set_tests_properties(workbook.${name} PROPERTIES LABELS workbook TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
+# It uses the device and the build folder.
+set_tests_properties(workbook.bad_input PROPERTIES RUN_SERIAL ON)

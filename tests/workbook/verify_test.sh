@@ -44,6 +44,7 @@ attempts() {
 }
 sound=('passed a=passed' 'passed b=passed' 'failed c=c' 'failed d=d' 'failed e=e')
 attempts "${sound[@]}"
+exits 77 lab verify attempts 02_second
 exits 0 lab qualify 2 --attempts
 exits 0 lab verify attempts 02_second
 attempts "${sound[@]:1}"

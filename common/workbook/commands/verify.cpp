@@ -60,6 +60,9 @@ class Verify : public Command {
     if (what_ == "starter" && lab.edited()) return skip(shown(lab.source) + " has been edited");
     const fs::path unavailable = workspace.build / "recipes" / (lab.name + ".unavailable");
     if (fs::exists(unavailable)) return skip(trimmed(read_file(unavailable)));
+    if (what_ == "attempts" && !fs::exists(workspace.program(lab.name + "_attempts"))) {
+      return skip("build the target `attempts` first");  // a plain build leaves them out
+    }
 
     std::vector<Trial> trials = all_trials(workspace, lab);
     const bool complete = what_ != "attempts" || has_enough_attempts(lab, trials);

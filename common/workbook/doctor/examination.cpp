@@ -25,11 +25,11 @@ int version_number(const std::string& text, int major_scale, int minor_scale) {
 
 /// Asks the code that chooses the back end, so that the doctor explains the very same facts.
 void examine_toolkit(const Workspace& workspace, MachineFacts& facts) {
-  const FileLock lock(workspace.build.parent_path() / ".lock");
+  const FileLock lock(workspace.root / "build/.lock");
   const Outcome outcome = run_captured(
       {.arguments = {workspace.cmake, "-DLABS_PRINT_FACTS=ON",
-                     "-DLABS_PROBE_FOLDER=" + (workspace.build.parent_path() / "probe").string(),
-                     "-P", workspace.root / "common/cmake/choose_backend.cmake"},
+                     "-DLABS_PROBE_FOLDER=" + (workspace.root / "build/probe").string(), "-P",
+                     workspace.root / "common/cmake/choose_backend.cmake"},
        .time_limit = patience});
   for (const std::string& line : split_lines(outcome.output)) {
     const std::string value = line.substr(line.find(' ') + 1);

@@ -25,6 +25,6 @@ endfunction()
 
 add_common_parts(timing sim)
 include("${CMAKE_CURRENT_LIST_DIR}/device.cmake")
-add_common_parts(frame workbook)
+add_common_parts(frame workbook calibrate)
 include("${CMAKE_CURRENT_LIST_DIR}/recipe.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add_lab.cmake")

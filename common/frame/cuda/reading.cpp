@@ -88,7 +88,7 @@ Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
   // units.
   const bool slip = ratio > 0.5 && ratio < 2 ? is_rate(reading) && is_unit_slip(ratio, true, 0.02)
                                              : window_held_the_work(reading) &&
-                                                   is_unit_slip(ratio, is_rate(reading), 0.05);
+                                                   is_unit_slip(ratio, is_rate(reading), 0.2);
   if (slip) {
     return {"wrong_unit",
             also(say("Yours is ", times(is_rate(reading) ? 1 / ratio : ratio), " that"))};

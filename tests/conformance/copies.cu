@@ -64,9 +64,7 @@ void add_async_copy(Suite& suite, const Route& route, const Size& size,
 
 void add_blocking_copies(Suite& suite) {
   suite.rule(Basis::promised, "cudaMemcpy from pageable memory first waits for the stream");
-  for (const Size& size : {medium, large}) add_copy(suite, pageable_in, size);
-  suite.rule(Basis::driver, "a small cudaMemcpy from pageable memory may travel in the queue");
-  add_copy(suite, pageable_in, small);
+  for (const Size& size : {small, medium, large}) add_copy(suite, pageable_in, size);
 
   suite.rule(Basis::promised, "cudaMemcpy from pinned memory, or to the host, ends with the copy");
   for (const Route& route : {pinned_in, pinned_out, pageable_out}) {

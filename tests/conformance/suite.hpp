@@ -52,7 +52,6 @@ void add_ordering(Suite& suite);
 void add_events(Suite& suite);
 void add_visibility(Suite& suite);
 void add_errors(Suite& suite);
-void add_graphs(Suite& suite);
 void add_context(Suite& suite);
 
 }  // namespace conformance

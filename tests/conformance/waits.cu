@@ -81,20 +81,43 @@ void add_allocations(Suite& suite) {
             [] { return waits_behind(bench().legacy, [] { return cudaFree(nullptr); }); });
 }
 
-void add_launches(Suite& suite) {
-  suite.rule(Basis::toolkit, "a kernel is loaded at its first launch, which may wait");
+template <int Number>
+std::string order_of_launch() {
+  const Bench& b = bench();
+  return order_behind(b.non_blocking, b.other_non_blocking, [&] {
+    never_launched<Number><<<1, 1, 0, b.other_non_blocking>>>(b.device);
+    return cudaGetLastError();
+  });
+}
+
+void add_first_launches(Suite& suite) {
+  suite.rule(Basis::toolkit, "code is loaded at its first use, which may wait for the device");
+  // This case must be the first to use any kernel of this file.
+  suite.add("launch/first_of_its_file/other_stream",
+            [] { return launch_behind<1>(bench().non_blocking, bench().other_non_blocking); });
   suite.add("launch/first/same_stream",
-            [] { return launch_behind<1>(bench().non_blocking, bench().non_blocking); });
+            [] { return launch_behind<2>(bench().non_blocking, bench().non_blocking); });
   suite.add("launch/first/other_stream",
-            [] { return launch_behind<2>(bench().non_blocking, bench().other_non_blocking); });
-  suite.add("launch/first/order_in_other_stream", [] {
+            [] { return launch_behind<3>(bench().non_blocking, bench().other_non_blocking); });
+  suite.add("launch/first/order_in_other_stream", order_of_launch<4>);
+  suite.add("launch/second/order_in_other_stream", order_of_launch<4>);
+  suite.add("launch/first/order_after_asking_for_attributes", [] {
+    cudaFuncAttributes attributes{};
+    must(cudaFuncGetAttributes(&attributes, never_launched<5>));
+    must(cudaDeviceSynchronize());
+    return order_of_launch<5>();
+  });
+  suite.add("launch/first/order_of_an_old_kernel_in_a_third_stream", [] {
     const Bench& b = bench();
-    return order_behind(b.non_blocking, b.other_non_blocking, [&] {
-      never_launched<3><<<1, 1, 0, b.other_non_blocking>>>(b.device);
+    return order_behind(b.non_blocking, b.blocking, [&] {
+      never_launched<6><<<1, 1, 0, b.other_non_blocking>>>(b.device);
+      store(b.blocking, b.other_device, 0);
       return cudaGetLastError();
     });
   });
+}
 
+void add_launches(Suite& suite) {
   suite.rule(Basis::promised, "a launch only queues the kernel");
   suite.add("launch/second/same_stream",
             [] { return launch_behind<1>(bench().non_blocking, bench().non_blocking); });
@@ -145,6 +168,7 @@ void add_bookkeeping(Suite& suite) {
 void add_waits(Suite& suite) {
   add_synchronizes(suite);
   add_allocations(suite);
+  add_first_launches(suite);
   add_launches(suite);
   add_bookkeeping(suite);
 }

@@ -1,0 +1,26 @@
+add_unit_test(frame SOURCES report_test.cpp flags_test.cpp LIBRARIES frame_program)
+add_unit_test(frame_watch ON_DEVICE SOURCES watch_test.cu judge_test.cpp LIBRARIES frame_cuda_check)
+
+# A check program whose stages end in each of the ways that a stage can.
+add_executable(verdict_cases verdict_cases.cpp)
+target_link_libraries(verdict_cases PRIVATE frame_cuda_check)
+compile_quickly(verdict_cases)
+add_dependencies(unit_tests verdict_cases)
+
+function(expect_verdict stage pattern)
+  set(test unit.verdict.${stage})
+  add_test(NAME ${test} COMMAND verdict_cases --stage ${stage})
+  set_tests_properties(${test} PROPERTIES LABELS unit PASS_REGULAR_EXPRESSION "${pattern}")
+  if(LABS_BACKEND STREQUAL "cuda")
+    set_tests_properties(${test} PROPERTIES RUN_SERIAL ON)
+  endif()
+endfunction()
+
+expect_verdict(one_bad_trial_a_round ": passed: 6 trials")
+expect_verdict(misses_that_noise_explains ": inconclusive \\(too_noisy\\): the machine is too busy")
+expect_verdict(misses_that_noise_does_not ": failed \\(planted\\): trial 3")
+expect_verdict(wrong_in_the_last_round ": failed \\(planted\\): round 2")
+expect_verdict(throws ": failed \\(threw\\): it threw: on purpose")
+expect_verdict(plain_assertion ": failed \\(wrong_answer\\): one is two")
+expect_verdict(skips ": skipped \\(unsupported\\): no such engine")
+expect_verdict(unknown "there is no stage named 'unknown'")

@@ -66,3 +66,5 @@ struct FreshDevice {
 #define DEVICE_TEST(name) TEST_CASE_FIXTURE(FreshDevice, name)
 
 inline __global__ void spin(std::uint64_t nanoseconds) { gputime::spin_for(nanoseconds); }
+
+inline constexpr std::size_t mib = 1 << 20;

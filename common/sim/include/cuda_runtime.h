@@ -38,6 +38,9 @@ cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned flag
   return cudaHostGetDevicePointer((void**)on_device, on_host, flags);
 }
 
+// CUDA 13 dropped this name, but older programs are full of it.
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }

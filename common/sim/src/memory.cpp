@@ -7,12 +7,21 @@
 #include <cstdint>
 
 namespace sim {
+namespace {
+
+// As on a card, a kernel that runs a little past its array gets away with it, and one that runs
+// further crashes. The step is a multiple of every page size in use.
+constexpr std::size_t step = 64 << 10;
+std::size_t usable_bytes(std::size_t bytes) { return (bytes / step + 2) * step; }
+
+}  // namespace
 
 // Mapped pages cost nothing until they are used, and never hold what an earlier owner left.
 void* Memory::allocate(std::size_t bytes, MemoryKind kind, int device) {
-  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+  void* const start = mmap(nullptr, usable_bytes(bytes) + step, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) return nullptr;
+  mprotect(static_cast<char*>(start) + usable_bytes(bytes), step, PROT_NONE);
   adopt(start, bytes, kind, device);
   return start;
 }
@@ -26,7 +35,7 @@ void Memory::release(const void* start) {
   if (entry.empty()) return;
   const Allocation& allocation = entry.mapped();
   if (allocation.kind == MemoryKind::device || allocation.kind == MemoryKind::pinned) {
-    munmap(const_cast<void*>(start), allocation.bytes);
+    munmap(const_cast<void*>(start), usable_bytes(allocation.bytes) + step);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <sim/kernel_thread.hpp>
@@ -22,6 +23,12 @@ Nanoseconds cpu_time_allowed() {
 
 std::uint64_t sign_of_life() {
   return progress + __atomic_load_n(&cursor.number, __ATOMIC_RELAXED);
+}
+
+// A thread that prints into a full pipe is blocked for a good reason.
+bool output_is_full() {
+  pollfd output{STDOUT_FILENO, POLLOUT, 0};
+  return poll(&output, 1, 0) == 0;
 }
 
 void give_up_if_stuck(bool spinning, bool blocked) {
@@ -49,7 +56,7 @@ void* watch(void* /*unused*/) {
     poll(nullptr, 0, look_every_ms);
     const Nanoseconds cpu =
         real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
-    if (const std::uint64_t sign = sign_of_life(); sign != last_sign) {
+    if (const std::uint64_t sign = sign_of_life(); sign != last_sign || output_is_full()) {
       last_sign = sign;
       cpu_at_last_sign = cpu;
       looks = 0;

@@ -1,0 +1,6 @@
+if(LABS_BACKEND STREQUAL "sim")
+  add_executable(simulator_speed)
+  target_device_sources(simulator_speed simulator_speed.cu)
+  target_link_libraries(simulator_speed PRIVATE labs::device)
+  add_dependencies(benchmarks simulator_speed)
+endif()

@@ -1,0 +1,69 @@
+// Prints how much real time the simulator needs for what labs do most.
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <gputime/buffer.hpp>
+#include <gputime/device_code.cuh>
+#include <gputime/host_timer.hpp>
+#include <gputime/samples.hpp>
+#include <gputime/spin.hpp>
+#include <gputime/stream.hpp>
+#include <gputime/workers.hpp>
+
+namespace {
+
+using namespace std::chrono_literals;
+
+__global__ void add(const int* a, const int* b, int* sum, std::size_t count) {
+  gputime::declare_traffic(count, a, b, sum);
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < count) sum[i] = a[i] + b[i];
+}
+
+// The C library's clocks are virtual in this program.
+gputime::Duration real_time() {
+  timespec now{};
+  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
+template <class Work>
+void print_real_time(const char* name, Work work) {
+  gputime::Samples samples;
+  for (int i = 0; i < 7; ++i) {
+    const gputime::Duration start = real_time();
+    work();
+    GPUTIME_CHECK(cudaDeviceSynchronize());
+    samples.add(real_time() - start);
+  }
+  printf("%-44s %s\n", name, gputime::to_string(samples.median()).c_str());
+}
+
+void poll_kernel() {
+  const gputime::Stream stream;
+  gputime::launch_spin(stream, 50ms);
+  while (cudaStreamQuery(stream) == cudaErrorNotReady) continue;
+}
+
+}  // namespace
+
+int main() {
+  constexpr std::size_t count = 1 << 20;
+  const gputime::DeviceBuffer<int> data(3 * count);
+  int* const a = data.data();
+  print_real_time("Vector add with 2^20 threads",
+                  [&] { add<<<count / 256, 256>>>(a, a + count, a + 2 * count, count); });
+  print_real_time("100,000 launches", [] {
+    for (int i = 0; i < 100'000; ++i) gputime::launch_spin(nullptr, 1us);
+  });
+  print_real_time("100,000 small copies", [&] {
+    int value = 0;
+    for (int i = 0; i < 100'000; ++i) cudaMemcpy(&value, a, sizeof value, cudaMemcpyDefault);
+  });
+  print_real_time("Polling the clock for 50 ms", [] {
+    for (const gputime::HostTimer timer; timer.elapsed() < 50ms;) continue;
+  });
+  print_real_time("Polling a stream for 50 ms", poll_kernel);
+  print_real_time("Four workers polling streams for 50 ms",
+                  [] { gputime::run_workers(4, [](int, gputime::StartLine&) { poll_kernel(); }); });
+}

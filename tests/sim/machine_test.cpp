@@ -1,0 +1,120 @@
+#include "machine.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "programs.hpp"
+
+namespace {
+
+using Json = nlohmann::json;
+
+Json default_machine() { return Json::parse(sim::default_machine_text); }
+
+std::string refusal_of(const std::string& text) {
+  try {
+    sim::parse_machine(text);
+    return "accepted";
+  } catch (const sim::BadMachine& error) {
+    return error.what();
+  }
+}
+
+void check_refused(const std::string& text, const std::string& naming) {
+  const std::string refusal = refusal_of(text);
+  CAPTURE(refusal);
+  CAPTURE(naming);
+  CHECK(refusal.find(naming) != std::string::npos);
+  CHECK(refusal.find('\n') == std::string::npos);
+}
+
+std::string with(const std::string& pointer, const Json& value) {
+  Json machine = default_machine();
+  machine[Json::json_pointer(pointer)] = value;
+  return machine.dump();
+}
+
+std::vector<std::string> pointers_to_fields() {
+  std::vector<std::string> pointers;
+  const Json flat = default_machine().flatten();
+  for (const auto& item : flat.items()) {
+    if (!item.key().starts_with("/link_of_each_device")) pointers.push_back(item.key());
+  }
+  return pointers;
+}
+
+void check_calibration_recovers(const Json& machine) {
+  const ScratchFile truth(machine.dump());
+  const ScratchFile found("");
+  setenv("FOUND", found.path.c_str(), 1);
+  REQUIRE(run("GPUSIM_MACHINE=\"$FILE\" \"$BIN\"/calibrate_machine --out \"$FOUND\"", truth.path)
+              .exit_code == 0);
+  CHECK_NOTHROW(sim::load_machine(found.path));
+  const Json recovered = Json::parse(std::ifstream(found.path));
+  for (const std::string& pointer : pointers_to_fields()) {
+    const Json& value = machine[Json::json_pointer(pointer)];
+    // The host's memory is asked of the operating system, which is not simulated.
+    if (!value.is_number() || pointer == "/host/memory_mib") continue;
+    // Noise is estimated from few samples. The shortest calls include one read of the clock.
+    const double allowed = pointer.starts_with("/noise") ? 0.5 : 0.07;
+    CAPTURE(pointer);
+    CHECK(recovered[Json::json_pointer(pointer)].get<double>() ==
+          doctest::Approx(value.get<double>()).epsilon(allowed).scale(0));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("every field is refused by name when it is missing, misspelt or absurd") {
+  for (const std::string& pointer : pointers_to_fields()) {
+    std::string name = pointer.substr(1);
+    std::replace(name.begin(), name.end(), '/', '.');
+    const Json::json_pointer path(pointer);
+    Json without = default_machine();
+    without[path.parent_pointer()].erase(path.back());
+    check_refused(without.dump(), name + " is missing");
+
+    without[Json::json_pointer(pointer + "z")] = default_machine()[path];
+    check_refused(without.dump(), "unknown field \"" + name + "z\", and " + name + " is missing");
+
+    for (const Json& absurd : {Json(-1), Json(1e30), Json(), Json(true), Json("1\n"), Json::array()}) {
+      check_refused(with(pointer, absurd), name + " must be");
+    }
+  }
+}
+
+TEST_CASE("values that contradict each other, and broken files, are refused") {
+  check_refused(with("/device/sm_count", 1.5), "device.sm_count must be a whole number");
+  check_refused(with("/device/memory_gb_per_s", 201), "device.memory_gb_per_s is above the 200");
+  check_refused(with("/link/both_ways_gb_per_s", 12.5), "link.both_ways_gb_per_s is below");
+  check_refused(with("/link_of_each_device", Json::array()), "link_of_each_device");
+  check_refused(with("/link_of_each_device/1", "0"), "link_of_each_device");
+  check_refused(with("/link/to_host", 3), "link.to_host must be an object");
+  check_refused("{\"name\": 1, \"name\": 2}", "\"name\" is given twice");
+  check_refused("[]", "must be an object");
+  check_refused("", "not valid JSON");
+  check_refused("{\n\"name\": \"a\nb\"}", "line 3");
+}
+
+TEST_CASE("the shipped descriptions load, also with a byte order mark") {
+  for (const auto& file : std::filesystem::directory_iterator(MACHINES)) {
+    CHECK_NOTHROW(sim::load_machine(file.path()));
+  }
+  CHECK(refusal_of(std::string("\xEF\xBB\xBF") + sim::default_machine_text + "\r\n") == "accepted");
+}
+
+TEST_CASE("calibrating the simulator recovers its description") {
+  Json machine = default_machine();
+  check_calibration_recovers(machine);
+
+  machine.merge_patch(Json::parse(R"({
+    "device": {"sm_count": 6, "memory_gb_per_s": 90, "operation_latency_ns": 9, "queue_depth": 300,
+               "kernel_overhead_us": 3.5, "queue_latency_us": 5},
+    "link": {"both_ways_gb_per_s": 7, "staging_kib": 256,
+             "to_device": {"pinned_gb_per_s": 6.5, "latency_us": 6},
+             "to_host": {"pinned_gb_per_s": 5, "pageable_gb_per_s": 2}},
+    "host": {"cores": 3, "launch_call_us": 9, "long_sleep_us": 1000, "wake_up_us": 90}})"));
+  check_calibration_recovers(machine);
+}

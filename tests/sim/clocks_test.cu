@@ -50,7 +50,8 @@ DEVICE_TEST("every usual clock follows virtual time") {
                                             seconds_on<std::chrono::system_clock>,
                                             [] { return seconds_on(CLOCK_MONOTONIC_RAW); },
                                             [] { return seconds_on(CLOCK_THREAD_CPUTIME_ID); },
-                                            seconds_by_time_of_day, cpu_seconds};
+                                            seconds_by_time_of_day,
+                                            cpu_seconds};
   for (const auto& read : clocks) CHECK(reading_for_100_ms_kernel(read) == about(0.1, 0.01));
 }
 

@@ -16,7 +16,8 @@ __device__ int product;
 __global__ void multiply() { product = factors[0] * factors[3]; }
 
 double gb_per_s(void* to, const void* from) {
-  return size / 1e3 / warm_microseconds_of([&] { OK(cudaMemcpy(to, from, size, cudaMemcpyDefault)); });
+  return size / 1e3 /
+         warm_microseconds_of([&] { OK(cudaMemcpy(to, from, size, cudaMemcpyDefault)); });
 }
 
 }  // namespace
@@ -63,7 +64,8 @@ DEVICE_TEST("a copy's data arrives at its end, but a small pageable source is re
 
 DEVICE_TEST("the first copy into untouched memory is slower") {
   char* const device = on_device<char>(size);
-  void* const fresh = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* const fresh =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   const auto copy = [&] { OK(cudaMemcpy(fresh, device, size, cudaMemcpyDeviceToHost)); };
   CHECK(microseconds_of(copy) == about(size / 4.5e3 + size / 1.5e3));
   CHECK(microseconds_of(copy) == about(size / 4.5e3));

@@ -71,7 +71,8 @@ DEVICE_TEST("kernels in two streams overlap as far as they fit") {
   CHECK(time_two(sm_count / 2) == about(1000));
   CHECK(time_two(sm_count) == about(2000));
   CHECK(warm_microseconds_of([&] {
-          for (const auto stream : {first, second}) spin<<<2 * sm_count, 1024, 0, stream>>>(1'000'000);
+          for (const auto stream : {first, second})
+            spin<<<2 * sm_count, 1024, 0, stream>>>(1'000'000);
         }) == about(2000));
 }
 

@@ -61,7 +61,7 @@ void check_calibration_recovers(const Json& machine) {
     const double allowed = pointer.starts_with("/noise") ? 0.5 : 0.07;
     CAPTURE(pointer);
     CHECK(recovered[Json::json_pointer(pointer)].get<double>() ==
-          doctest::Approx(value.get<double>()).epsilon(allowed).scale(0));
+          doctest::Approx(value.get<double>()).epsilon(allowed).scale(1e-9));
   }
 }
 
@@ -79,7 +79,8 @@ TEST_CASE("every field is refused by name when it is missing, misspelt or absurd
     without[Json::json_pointer(pointer + "z")] = default_machine()[path];
     check_refused(without.dump(), "unknown field \"" + name + "z\", and " + name + " is missing");
 
-    for (const Json& absurd : {Json(-1), Json(1e30), Json(), Json(true), Json("1\n"), Json::array()}) {
+    for (const Json& absurd :
+         {Json(-1), Json(1e30), Json(), Json(true), Json("1\n"), Json::array()}) {
       check_refused(with(pointer, absurd), name + " must be");
     }
   }

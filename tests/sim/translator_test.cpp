@@ -18,7 +18,8 @@ const std::vector<Piece> launches = {
     {"k<<<1, 2>>>(a);", "SIM_KERNEL(k)(1, 2)(a);"},
     {"k << <1, 2 >> > (a);", "SIM_KERNEL(k )( 1, 2 )  (a);"},
     {"k\n<<<g, // >>>\nb>>>\n(a);", "SIM_KERNEL(k\n)(g, // >>>\nb)\n(a);"},
-    {"::a::b<T, (1 > 2)>::k<V<int>><<<g, b>>>();", "SIM_KERNEL(::a::b<T, (1 > 2)>::k<V<int>>)(g, b)();"},
+    {"::a::b<T, (1 > 2)>::k<V<int>><<<g, b>>>();",
+     "SIM_KERNEL(::a::b<T, (1 > 2)>::k<V<int>>)(g, b)();"},
     {"k<<<n >> 2, (a >>> b)>>>();", "SIM_KERNEL(k)(n >> 2, (a >>> b))();"},
     {"k<<<g, size<A<int>>>>>();", "SIM_KERNEL(k)(g, size<A<int>>)();"},
     {"if (x) k<<<1'000, 1>>>('\"');", "if (x) SIM_KERNEL(k)(1'000, 1)('\"');"},
@@ -75,12 +76,34 @@ TEST_CASE("what stands around a piece doesn't change its translation, nor do lin
 }
 
 TEST_CASE("half-written code keeps its lines") {
-  const char* const parts[] = {"<<<", ">>>", "k", "(", ")", "[", "]", "<", ">", "::", "\n", ";", " ", "\"", "'",
-                               "R\"", "/*", "//", "\\", "1", "#define ", "__shared__ ", "#pragma unroll"};
+  const char* const parts[] = {"<<<",
+                               ">>>",
+                               "k",
+                               "(",
+                               ")",
+                               "[",
+                               "]",
+                               "<",
+                               ">",
+                               "::",
+                               "\n",
+                               ";",
+                               " ",
+                               "\"",
+                               "'",
+                               "R\"",
+                               "/*",
+                               "//",
+                               "\\",
+                               "1",
+                               "#define ",
+                               "__shared__ ",
+                               "#pragma unroll"};
   std::mt19937 random(2);
   for (int round = 0; round < 5000; ++round) {
     std::string source;
-    for (unsigned left = random() % 24; left > 0; --left) source += parts[random() % std::size(parts)];
+    for (unsigned left = random() % 24; left > 0; --left)
+      source += parts[random() % std::size(parts)];
     const std::string result = translate(source);
     CAPTURE(source);
     REQUIRE(std::count(result.begin(), result.end(), '\n') ==

@@ -72,9 +72,8 @@ DEVICE_TEST("devices 2 and 3 share a link, and two workers on one device take tu
 
 DEVICE_TEST("host work is as parallel as the host has cores") {
   const auto time_for = [](int workers) {
-    return microseconds_of([&] {
-      run_workers(workers, [](int, StartLine&) { gputime::declare_host_work(0, 2e8); });
-    });
+    return microseconds_of(
+        [&] { run_workers(workers, [](int, StartLine&) { gputime::declare_host_work(0, 2e8); }); });
   };
   CHECK(time_for(1) == about(100'000));
   CHECK(time_for(gputime::host_cores()) == about(100'000));

@@ -83,7 +83,6 @@ void Host::begin(HostThread& thread) {
 }
 
 void Host::end() {
-  spend(0);
   std::erase(threads_, std::exchange(this_thread, nullptr));
   sem_post(&next_to_run().turn);
 }

@@ -51,7 +51,7 @@ class Host {
   void add(HostThread& thread) { threads_.push_back(&thread); }
   /// A new thread's first call: returns when its turn comes.
   void begin(HostThread& thread);
-  /// A thread's last call: passes the turn on.
+  /// A thread's last call: passes the turn on, and never waits for another.
   void end();
 
   bool has_workers() const { return threads_.size() > 1; }

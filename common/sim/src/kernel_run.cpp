@@ -63,12 +63,14 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
   Nanoseconds read_timer() {
     const Nanoseconds time = thread_time();
     const Nanoseconds so_far = time - wave_start_;
-    Nanoseconds step = timer_step;
+    Nanoseconds next = time + timer_step;
     if (++reads_ > 8) {
       has_duration_ = true;
-      step = std::max({step, so_far / 1024, std::min(so_far / 2, latest_ - timer_step - time)});
+      next = std::max(next, time + so_far / (time < latest_read_ ? 2 : 1024));
+      if (time < latest_read_) next = std::min(next, latest_read_);
     }
-    move_to(time + step, std::max(flag_latency, so_far / 16));
+    latest_read_ = std::max(latest_read_, time);
+    move_to(next, std::max(flag_latency, so_far / 16));
     return time;
   }
 
@@ -189,6 +191,7 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
   Nanoseconds wave_start_ = 0;
   Nanoseconds work_end_ = 0;
   Nanoseconds flag_seen_ = 0;
+  Nanoseconds latest_read_ = 0;
   Nanoseconds latest_ = 0;  // Of any thread.
 
   std::uint64_t timed_thread_ = 0;

@@ -61,7 +61,9 @@ class Translator {
     in_directive_ = text(at) == "#";
     if (!in_directive_) return;
     if (text(at + 1) == "pragma" && text(at + 2) == "unroll") {
-      for (Index part = at, end = end_of_line(at); part < end; ++part) replacements_[part] = "";
+      for (Index part = at, end = end_of_line(at); part < end; ++part) {
+        if (text(part).find('\n') == std::string_view::npos) replacements_[part] = "";
+      }
     }
     if (text(at + 1) != "define") return;
     Index body = at + 3;
@@ -110,7 +112,8 @@ class Translator {
       if (is_one_of(text(at), {"(", "[", "{"})) ++depth;
       if (is_one_of(text(at), {")", "]", "}"})) --depth;
       if (depth == 0 && text(at) == ";") break;
-      if (depth == 0 && is_three(at, ">") && !is_one_of(text(at + 3), {">", "::", ","})) return at;
+      if (depth != 0 || !is_three(at, ">")) continue;
+      if (!is_one_of(text(at + 3), {">", "::", ","}) || tokens_[at + 3].starts_line) return at;
     }
     return none;
   }

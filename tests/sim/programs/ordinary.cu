@@ -10,10 +10,10 @@
 using namespace std;
 
 #define N 100000
-#define CHECK(call)                                  \
-  if ((call) != cudaSuccess) {                       \
-    cerr << cudaGetErrorString(cudaGetLastError());  \
-    exit(1);                                         \
+#define CHECK(call)                                 \
+  if ((call) != cudaSuccess) {                      \
+    cerr << cudaGetErrorString(cudaGetLastError()); \
+    exit(1);                                        \
   }
 #define LAUNCH(kernel, ...) kernel<<<(N + 255) / 256, 256>>>(__VA_ARGS__)
 

@@ -1,5 +1,6 @@
 #include <cstring>
 #include <gputime/buffer.hpp>
+#include <gputime/device.hpp>
 #include <gputime/spin.hpp>
 #include <gputime/stream.hpp>
 #include <memory>
@@ -15,13 +16,17 @@ using namespace std::chrono_literals;
 
 constexpr Bytes tiny = 64_B;
 constexpr Bytes large = 48_MiB;
+constexpr Bytes largest_pageable = 192_MiB;
 
 // One direction of the link, with buffers of its own.
 class Direction {
+  // Declared first, because the buffers need it.
+  Bytes largest_ = gputime::current_device_facts().memory > 1_GiB ? largest_pageable : large;
+
  public:
   explicit Direction(bool to_device) : to_device_(to_device) {
     std::memset(pinned.data(), 1, large.count());
-    std::memset(pageable.data(), 1, large.count());
+    std::memset(pageable.data(), 1, pageable.size());
   }
 
   void copy(void* on_host, Bytes size) const {
@@ -34,17 +39,17 @@ class Direction {
     return sample_with_wait(count, [&] { copy(on_host, size); });
   }
 
-  std::string field(const char* name) const {
+  std::string field(const std::string& name) const {
     return std::string(to_device_ ? "link/to_device/" : "link/to_host/") + name;
   }
 
   gputime::Stream stream;
   gputime::PinnedBuffer<char> pinned{large.count()};
-  gputime::PageableBuffer<char> pageable{large.count()};
+  gputime::PageableBuffer<char> pageable{largest_.count()};
 
  private:
   bool to_device_;
-  gputime::DeviceBuffer<char> on_device_{large.count()};
+  gputime::DeviceBuffer<char> on_device_{largest_.count()};
 };
 
 // The largest copy from pageable memory that returns while a kernel holds up its stream.
@@ -63,20 +68,24 @@ Bytes staging_size(const Direction& in) {
   return fits;
 }
 
+void measure_pageable(const Direction& way, Fields& fields) {
+  const Duration fixed = way.time(200, way.pageable.data(), tiny).median();
+  int index = 0;
+  for (Bytes size = 12_KiB; size.count() <= way.pageable.size(); size = size * 4) {
+    const std::string point = "pageable/" + std::to_string(index++);
+    const Samples times = way.time(size < 4_MiB ? 51 : 5, way.pageable.data(), size);
+    fields.set(way.field(point + "/kib"), static_cast<double>(size.count() >> 10));
+    fields.set_rate(way.field(point + "/gb_per_s"), size, times.median() - fixed);
+  }
+}
+
 // Returns the time that the bytes of a large pinned copy take.
-Duration measure_direction(const Direction& way, Duration call_and_round_trip, Bytes staging,
-                           Fields& fields) {
+Duration measure_direction(const Direction& way, Duration call_and_round_trip, Fields& fields) {
   const Duration fixed = way.time(500, way.pinned.data(), tiny).median();
   const Duration pinned = way.time(9, way.pinned.data(), large).median() - fixed;
   fields.set_us(way.field("latency_us"), fixed - call_and_round_trip);
   fields.set_rate(way.field("pinned_gb_per_s"), large, pinned);
-  fields.set_rate(way.field("pageable_gb_per_s"), large,
-                  way.time(7, way.pageable.data(), large).median() - fixed);
-
-  const Bytes staged = std::max(staging / 4, 4_KiB);
-  fields.set_rate(way.field("staging_gb_per_s"), staged,
-                  way.time(51, way.pageable.data(), staged).median() -
-                      way.time(51, way.pinned.data(), staged).median());
+  measure_pageable(way, fields);
   return pinned;
 }
 
@@ -144,11 +153,10 @@ void measure_link(Duration round_trip, Fields& fields) {
   const Direction out(false);
   const Duration call = sample_call(500, [&] { out.copy(out.pinned.data(), tiny); }).median();
   fields.set_us("host/copy_call_us", call);
-  const Bytes staging = staging_size(in);
-  fields.set("link/staging_kib", static_cast<double>(staging.count() >> 10));
+  fields.set("link/staging_kib", static_cast<double>(staging_size(in).count() >> 10));
 
-  const Duration time_in = measure_direction(in, call + round_trip, staging, fields);
-  const Duration time_out = measure_direction(out, call + round_trip, staging, fields);
+  const Duration time_in = measure_direction(in, call + round_trip, fields);
+  const Duration time_out = measure_direction(out, call + round_trip, fields);
   measure_both_ways(in, out, std::min(time_in, time_out), std::max(time_in, time_out), fields);
   measure_first_touch(out, fields);
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "programs.hpp"
+#include "transfer.hpp"
 
 namespace {
 
@@ -57,6 +58,7 @@ void check_calibration_recovers(const Json& machine) {
     const Json& value = machine[Json::json_pointer(pointer)];
     // The host's memory is asked of the operating system, which is not simulated.
     if (!value.is_number() || pointer == "/host/memory_mib") continue;
+    if (pointer.ends_with("/kib")) continue;  // Calibration lists sizes of its own.
     // Noise is estimated from few samples. The shortest calls include one read of the clock.
     const double allowed = pointer.starts_with("/noise") ? 0.5 : 0.07;
     CAPTURE(pointer);
@@ -92,11 +94,23 @@ TEST_CASE("values that contradict each other, and broken files, are refused") {
   check_refused(with("/link/both_ways_gb_per_s", 12.5), "link.both_ways_gb_per_s is below");
   check_refused(with("/link_of_each_device", Json::array()), "link_of_each_device");
   check_refused(with("/link_of_each_device/1", "0"), "link_of_each_device");
+  check_refused(with("/link/to_host/pageable/1", {{"kib", 8}, {"gb_per_s", 1}}),
+                "link.to_host.pageable.1.kib must be a whole number from 1025");
   check_refused(with("/link/to_host", 3), "link.to_host must be an object");
   check_refused("{\"name\": 1, \"name\": 2}", "\"name\" is given twice");
   check_refused("[]", "must be an object");
   check_refused("", "not valid JSON");
   check_refused("{\n\"name\": \"a\nb\"}", "line 3");
+}
+
+TEST_CASE("a pageable copy's time is interpolated between listed sizes, and its rate beyond them") {
+  const sim::Machine::Direction way{1, 10, {{1, 1}, {3, 1.5}, {7, 7}}};
+  const auto rate = [&](std::size_t bytes) { return sim::pageable_gb_per_s(way, bytes); };
+  CHECK(rate(1) == doctest::Approx(1));
+  CHECK(rate(2 << 10) == doctest::Approx(2 / 1.5));
+  CHECK(rate(3 << 10) == doctest::Approx(1.5));
+  CHECK(rate(5 << 10) == doctest::Approx(5 / 1.5));
+  CHECK(rate(1 << 30) == doctest::Approx(7));
 }
 
 TEST_CASE("the shipped descriptions load, also with a byte order mark") {
@@ -115,7 +129,7 @@ TEST_CASE("calibrating the simulator recovers its description") {
                "kernel_overhead_us": 3.5, "queue_latency_us": 5},
     "link": {"both_ways_gb_per_s": 7, "staging_kib": 256,
              "to_device": {"pinned_gb_per_s": 6.5, "latency_us": 6},
-             "to_host": {"pinned_gb_per_s": 5, "pageable_gb_per_s": 2}},
+             "to_host": {"pinned_gb_per_s": 5, "pageable": [{"kib": 1, "gb_per_s": 2}]}},
     "host": {"cores": 3, "launch_call_us": 9, "long_sleep_us": 1000, "wake_up_us": 90}})"));
   check_calibration_recovers(machine);
 }

@@ -45,6 +45,12 @@ Nanoseconds first_touch(const void* address, std::size_t bytes) {
   return runtime().time_to_move(bytes, runtime().machine.host.first_touch_gb_per_s);
 }
 
+// The part of a small pageable copy's time that the host spends, and not the link.
+Nanoseconds staging_time(const Machine::Direction& way, std::size_t bytes) {
+  const double ns_per_byte = 1 / pageable_gb_per_s(way, bytes) - 1 / way.pinned_gb_per_s;
+  return runtime().steady(static_cast<double>(bytes) * ns_per_byte);
+}
+
 void copy_pinned(const Copy& copy, bool to_device) {
   const Machine::Link& link = runtime().machine.link;
   const double rate = (to_device ? link.to_device : link.to_host).pinned_gb_per_s;
@@ -57,13 +63,14 @@ void copy_pinned(const Copy& copy, bool to_device) {
 void copy_from_pageable(const Copy& copy) {
   const Machine::Direction& way = runtime().machine.link.to_device;
   if (!copy.fits_staging()) {
-    return copy.run(over_link({true, copy.bytes, way.pageable_gb_per_s, 0, copy.move_data()}),
-                    true);
+    return copy.run(
+        over_link({true, copy.bytes, pageable_gb_per_s(way, copy.bytes), 0, copy.move_data()}),
+        true);
   }
   if (copy.call == Call::synchronous && !predecessors(*copy.stream).empty()) copy.wait_for_stream();
   const auto staged =
       std::make_shared<std::string>(static_cast<const char*>(copy.from), copy.bytes);
-  host().spend(runtime().time_to_move(copy.bytes, way.staging_gb_per_s));
+  host().spend(staging_time(way, copy.bytes));
   const Action deliver = [to = copy.to, staged] {
     staged->copy(static_cast<char*>(to), staged->size());
   };
@@ -72,11 +79,11 @@ void copy_from_pageable(const Copy& copy) {
 
 void copy_to_pageable(const Copy& copy) {
   const Machine::Direction& way = runtime().machine.link.to_host;
-  Transfer transfer{false, copy.bytes, way.pageable_gb_per_s, first_touch(copy.to, copy.bytes),
-                    copy.move_data()};
+  Transfer transfer{false, copy.bytes, pageable_gb_per_s(way, copy.bytes),
+                    first_touch(copy.to, copy.bytes), copy.move_data()};
   if (copy.fits_staging()) {
     transfer.gb_per_s = way.pinned_gb_per_s;
-    transfer.host_time += runtime().time_to_move(copy.bytes, way.staging_gb_per_s);
+    transfer.host_time += staging_time(way, copy.bytes);
   }
   copy.run(over_link(transfer), true);
 }

@@ -14,6 +14,7 @@ using Json = nlohmann::json;
 
 constexpr std::size_t largest_file = 65536;
 constexpr std::size_t most_devices = 16;
+constexpr std::size_t most_sizes = 32;
 
 std::string shown(const Json& value) {
   if (value.is_structured()) return value.is_array() ? "a list" : "an object";
@@ -52,6 +53,8 @@ class Section {
     if (missing_.empty()) missing_ = prefix_ + key;
     return nullptr;
   }
+
+  std::string name_of(const std::string& key) const { return prefix_ + key; }
 
   Section section(const std::string& key) { return {find(key), prefix_ + key}; }
 
@@ -112,12 +115,28 @@ void read_device(Section from, Machine::Device& to) {
   from.finish();
 }
 
+std::vector<Machine::RateAtSize> read_rates(const Json& list, const std::string& name) {
+  if (!list.is_array() || list.empty() || list.size() > most_sizes) {
+    throw BadMachine(name + " must be a list of 1 to 32 sizes with their rates");
+  }
+  std::vector<Machine::RateAtSize> rates;
+  for (const Json& item : list) {
+    Section from(&item, name + "." + std::to_string(rates.size()));
+    Machine::RateAtSize rate{};
+    from.read("kib", rate.kib, rates.empty() ? 1 : rates.back().kib + 1, 1 << 24);
+    from.read("gb_per_s", rate.gb_per_s, 0.05, 2000);
+    from.finish();
+    rates.push_back(rate);
+  }
+  return rates;
+}
+
 void read_direction(Section from, Machine::Direction& to) {
   from.read("latency_us", to.latency_us, 0.01, 1000);
   from.read("pinned_gb_per_s", to.pinned_gb_per_s, 0.05, 2000);
-  from.read("pageable_gb_per_s", to.pageable_gb_per_s, 0.05, 2000);
-  from.read("staging_gb_per_s", to.staging_gb_per_s, 0.05, 2000);
+  const Json* pageable = from.find("pageable");
   from.finish();
+  to.pageable = read_rates(*pageable, from.name_of("pageable"));
 }
 
 void read_link(Section from, Machine::Link& to) {

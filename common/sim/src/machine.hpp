@@ -19,8 +19,13 @@ struct Machine {
     double operation_latency_ns, sm_operations_per_ns, block_ns;
     double kernel_overhead_us, event_overhead_us, queue_latency_us;
   };
+  struct RateAtSize {
+    int kib;
+    double gb_per_s;
+  };
   struct Direction {
-    double latency_us, pinned_gb_per_s, pageable_gb_per_s, staging_gb_per_s;
+    double latency_us, pinned_gb_per_s;
+    std::vector<RateAtSize> pageable;  ///< In order of size, and never empty.
   };
   struct Link {
     double both_ways_gb_per_s;

@@ -43,6 +43,21 @@ void cross_link(const Transfer& transfer, const OperationPtr& operation) {
 
 }  // namespace
 
+// Between two listed sizes, the time lies on a straight line.
+double pageable_gb_per_s(const Machine::Direction& way, std::size_t bytes) {
+  const double kib = static_cast<double>(bytes) / 1024;
+  const Machine::RateAtSize* below = &way.pageable.front();
+  for (const Machine::RateAtSize& above : way.pageable) {
+    if (kib > below->kib && kib <= above.kib) {
+      const double share = (kib - below->kib) / (above.kib - below->kib);
+      return kib /
+             ((1 - share) * below->kib / below->gb_per_s + share * above.kib / above.gb_per_s);
+    }
+    if (kib > above.kib) below = &above;
+  }
+  return below->gb_per_s;
+}
+
 Body over_link(Transfer transfer) {
   return [transfer = std::move(transfer)](const OperationPtr& operation) {
     engine_for(*operation->stream->device, transfer.to_device).enter(1, [=] {

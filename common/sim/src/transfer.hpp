@@ -16,6 +16,9 @@ struct Transfer {
 
 Body over_link(Transfer transfer);
 
+/// The rate of a pageable copy. The driver's methods and the host's caches make it depend on size.
+double pageable_gb_per_s(const Machine::Direction& way, std::size_t bytes);
+
 /// Work that reads and writes `traffic` bytes in all, of the device's own memory.
 Body within_device(SpanKind kind, const char* name, std::size_t traffic, Action move_data);
 

@@ -15,14 +15,12 @@ using namespace std::chrono_literals;
 
 constexpr int block_size = 256;
 
-// The arithmetic that defines an "operation" on both sides. Each term has four, as it is written.
-constexpr double operations_per_term = 4;
-__host__ __device__ double series(double denominator, int terms) {
+// The arithmetic that defines an "operation" on both sides. With the loop's own count and test,
+// each term has seven, of which one is a division.
+constexpr double operations_per_term = 7;
+__host__ __device__ double series(double numerator, int terms) {
   double sum = 0;
-  for (int term = 0; term < terms; ++term) {
-    sum += 1.0 / (denominator * denominator);
-    denominator += 2.0;
-  }
+  for (int term = 0; term < terms; ++term) sum += numerator / (2 * static_cast<double>(term) + 1);
   return sum;
 }
 

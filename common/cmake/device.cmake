@@ -2,9 +2,13 @@
 # LABS_DEVICE_LINK_LINE lists the same files in link order, for the recipes.
 add_library(labs_device INTERFACE)
 add_library(labs::device ALIAS labs_device)
+# labs::measure adds measure() and compare(). No check links it, so no fault there reaches a verdict.
+add_library(labs_measure INTERFACE)
+add_library(labs::measure ALIAS labs_measure)
 
 if(LABS_BACKEND STREQUAL "cuda")
-  target_link_libraries(labs_device INTERFACE gputime::cuda)
+  target_link_libraries(labs_device INTERFACE gputime::cuda_base)
+  target_link_libraries(labs_measure INTERFACE gputime::cuda)
   set(LABS_DEVICE_LINK_LINE
     $<TARGET_FILE:gputime_cuda> $<TARGET_FILE:gputime_core> $<TARGET_FILE:CUDA::cudart_static>
     -ldl -lrt)
@@ -21,4 +25,12 @@ else()
   set(LABS_DEVICE_LINK_LINE
     $<TARGET_OBJECTS:sim_clock> $<TARGET_FILE:gputime_simulated> $<TARGET_FILE:sim_runtime>
     $<TARGET_FILE:gputime_core> -ldl)
+
+  set(folder "${LABS_ROOT}/common/timing/measure")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.cu")
+  add_library(gputime_measure STATIC)
+  sim_target_sources(gputime_measure ${sources})
+  target_include_directories(gputime_measure PUBLIC "${folder}/include")
+  target_link_libraries(gputime_measure PUBLIC gputime_simulated)
+  target_link_libraries(labs_measure INTERFACE gputime_measure labs::device)
 endif()

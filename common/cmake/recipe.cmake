@@ -52,11 +52,12 @@ set(LABS_FMT_LINK_LINE $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_D
 
 # `lab try` gives a program the device and the whole library.
 add_custom_target(try_harness)
+add_dependencies(try_harness gputime_measure)
 if(LABS_BACKEND STREQUAL "sim")
-  add_dependencies(try_harness gputime_simulated sim_translate)
-  write_recipe(try cu gputime_simulated ${LABS_DEVICE_LINK_LINE} ${LABS_FMT_LINK_LINE})
+  add_dependencies(try_harness sim_translate)
+  write_recipe(try cu gputime_measure
+    $<TARGET_FILE:gputime_measure> ${LABS_DEVICE_LINK_LINE} ${LABS_FMT_LINK_LINE})
 else()
-  add_dependencies(try_harness gputime_cuda)
-  write_recipe(try cu gputime_cuda ${LABS_DEVICE_LINK_LINE})
+  write_recipe(try cu gputime_measure $<TARGET_FILE:gputime_measure> ${LABS_DEVICE_LINK_LINE})
 endif()
 add_dependencies(course try_harness)

@@ -1,13 +1,19 @@
 # gputime needs only the standard library and, for its device halves, CUDA or OpenCL.
 find_package(Threads REQUIRED)
 
+# gputime_add_part(<folder> [AS <name after gputime::>] <source>...)
 function(gputime_add_part part)
-  add_library(gputime_${part} STATIC ${ARGN})
-  add_library(gputime::${part} ALIAS gputime_${part})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" AS "")
+  if(NOT arg_AS)
+    set(arg_AS ${part})
+  endif()
+  add_library(gputime_${part} STATIC ${arg_UNPARSED_ARGUMENTS})
+  add_library(gputime::${arg_AS} ALIAS gputime_${part})
   target_compile_features(gputime_${part} PUBLIC cxx_std_20)
   target_include_directories(gputime_${part} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${part}/include>")
-  set_target_properties(gputime_${part} PROPERTIES EXPORT_NAME ${part} POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(gputime_${part} PROPERTIES
+    EXPORT_NAME ${arg_AS} POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
@@ -19,9 +25,15 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   include(cmake/cuda20.cmake)
   find_package(CUDAToolkit 12 REQUIRED)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu hardware/*.cpp)
-  gputime_add_part(cuda ${cuda_sources})
+  gputime_add_part(cuda AS cuda_base ${cuda_sources})
   target_compile_features(gputime_cuda PUBLIC cuda_std_20)
   target_include_directories(gputime_cuda PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hardware/include>")
   target_link_libraries(gputime_cuda PUBLIC gputime::core CUDA::cudart_static Threads::Threads)
+
+  # measure/ is built apart, so that a program which must not rely on it can be linked without it.
+  # Users ask for gputime::cuda and get both.
+  file(GLOB measure_sources CONFIGURE_DEPENDS measure/*.cpp measure/*.cu)
+  gputime_add_part(measure AS cuda ${measure_sources})
+  target_link_libraries(gputime_measure PUBLIC gputime_cuda)
 endif()

@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <gputime/compare.hpp>
+#include <gputime/random.hpp>
+
+#include "subject.hpp"
+#include "thresholds.hpp"
+
+namespace gputime {
+namespace {
+
+/// Sets the ratio and the verdict from the samples so far. Returns whether more could change it.
+bool weigh(const Measurement& a, const Measurement& b, Comparison& result) {
+  const CompareOptions& options = result.options;
+  const Duration tick = std::max(a.tick, b.tick);
+  // The floor is in both raw times, so their difference is the net times', with less noise.
+  const Samples extra = differences(b.device_raw.samples, a.device_raw.samples);
+  result.ratio = paired_ratio(a.device_net.samples, extra, options.confidence, tick);
+  result.of_raw_times = !result.ratio || result.ratio->low <= 0;
+  if (result.of_raw_times) {
+    result.ratio = paired_ratio(a.device_raw.samples, extra, options.confidence, tick);
+  }
+  result.faster = Faster::cannot_tell;
+  if (!result.ratio) return true;
+
+  const double margin = 1 + options.least_effect;
+  if (result.ratio->low > margin) result.faster = Faster::a;
+  if (result.ratio->high < 1 / margin) result.faster = Faster::b;
+  const bool is_a_tie = result.ratio->low >= 1 / margin && result.ratio->high <= margin;
+  const bool at_finest =
+      block_interval(extra, options.confidence, tick)->width() <= 2 * tick + Nanoseconds(1);
+  return result.faster == Faster::cannot_tell && !is_a_tie && !at_finest;
+}
+
+bool missed_the_work(const Measurement& measurement) {
+  return measurement.warns_of(Warning::Kind::failed_launch) ||
+         measurement.warns_of(Warning::Kind::other_stream);
+}
+
+}  // namespace
+
+Comparison compare(cudaStream_t stream, const std::function<void()>& a,
+                   const std::function<void()>& b, const CompareOptions& options) {
+  const MeasureOptions each{.cache = options.cache,
+                            .confidence = options.confidence,
+                            .budget = options.budget,
+                            .gated = options.gated};
+  detail::validate(each);
+  if (!(options.least_effect >= 0 && options.least_effect < 1)) {
+    throw std::invalid_argument("the least effect is a fraction below 1, not " +
+                                three_digits(options.least_effect));
+  }
+  const HostTimer whole;
+  detail::Rig rig(stream, each);
+  detail::Subject first(rig, a, each);
+  detail::Subject second(rig, b, each);
+
+  const HostTimer timer;
+  const int round_size = std::min(first.choose_round_size(), second.choose_round_size());
+  for (detail::Subject* subject : {&first, &second}) {
+    subject->warm_up(round_size, detail::warm_up_share / 2 * options.budget);
+    subject->time_end_to_end(detail::end_to_end_share / 2 * options.budget);
+  }
+
+  // A fixed order would favour one side under a drift, and a regular one could keep step with
+  // something else that is regular.
+  Random coin(1);
+  const auto take_turns = [&] {
+    const bool swapped = coin.between(0, 1) == 1;
+    for (detail::Subject* subject : {swapped ? &second : &first, swapped ? &first : &second}) {
+      subject->take_round(round_size, options.cache == Cache::hot);
+    }
+  };
+  Comparison result;
+  result.options = options;
+  result.stop = detail::sample_until(
+      take_turns, [&] { return !weigh(first.so_far(), second.so_far(), result); }, timer,
+      options.budget);
+
+  result.a = first.finish(first.is_precise() ? Stop::precise : Stop::budget);
+  result.b = second.finish(second.is_precise() ? Stop::precise : Stop::budget);
+  weigh(result.a, result.b, result);
+  // Work that never ran in the stream would win every race.
+  if (missed_the_work(result.a) || missed_the_work(result.b)) {
+    result.faster = Faster::cannot_tell;
+    result.ratio.reset();
+  }
+  result.a.took = result.b.took = whole.elapsed();
+  return result;
+}
+
+Comparison compare(const std::function<void()>& a, const std::function<void()>& b,
+                   const CompareOptions& options) {
+  return compare(nullptr, a, b, options);
+}
+
+}  // namespace gputime

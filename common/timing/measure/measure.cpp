@@ -1,0 +1,33 @@
+#include <gputime/measure.hpp>
+
+#include "subject.hpp"
+#include "thresholds.hpp"
+
+namespace gputime {
+namespace {
+
+Measurement run(cudaStream_t stream, const std::function<void()>& work,
+                const MeasureOptions& options) {
+  detail::Rig rig(stream, options);
+  detail::Subject subject(rig, work, options);
+  const HostTimer timer;
+  const int round_size = subject.choose_round_size();
+  subject.warm_up(round_size, detail::warm_up_share * options.budget);
+  subject.time_end_to_end(detail::end_to_end_share * options.budget);
+  return subject.finish(detail::sample_until([&] { subject.take_round(round_size, false); },
+                                             [&] { return subject.is_precise(); }, timer,
+                                             options.budget));
+}
+
+}  // namespace
+
+Measurement measure(cudaStream_t stream, const std::function<void()>& work,
+                    const MeasureOptions& options) {
+  detail::validate(options);
+  const HostTimer timer;
+  Measurement result = run(stream, work, options);
+  result.took = timer.elapsed();
+  return result;
+}
+
+}  // namespace gputime

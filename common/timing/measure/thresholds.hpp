@@ -1,0 +1,30 @@
+// The numbers that steer measure() and its warnings.
+#pragma once
+
+#include <gputime/units.hpp>
+
+namespace gputime::detail {
+
+/// A round holds as many samples as fit in this. A launch takes the host microseconds, so a round
+/// of several calls can't fill the launch queue.
+inline constexpr Duration round_length = Microseconds(400);
+/// One for each block of the interval.
+inline constexpr std::size_t fewest_rounds = 10;
+/// Enough for an interval at 95%.
+inline constexpr std::size_t end_to_end_samples = 7;
+/// The parts of the budget that the warm-up and the end-to-end samples may take.
+inline constexpr double warm_up_share = 0.25;
+inline constexpr double end_to_end_share = 0.01;
+
+/// Where an event falls relative to a kernel varies by about this much, however many are taken.
+inline constexpr Duration finest_difference = Nanoseconds(100);
+/// Two readings of a steady SM clock differ by less than this fraction.
+inline constexpr double clock_noise = 0.02;
+/// Below this fraction of its rated clock, a card is idle, throttled or locked.
+inline constexpr double low_clock = 0.75;
+/// A drift of a smaller fraction is not worth a warning.
+inline constexpr double least_drift = 0.01;
+/// Waiting for an idle device takes a few microseconds, and never this long.
+inline constexpr Duration idle_wait = Microseconds(20);
+
+}  // namespace gputime::detail

@@ -9,7 +9,7 @@ list(FILTER sources EXCLUDE REGEX "${program_pattern}")
 add_library(workbook_core STATIC ${sources})
 target_include_directories(workbook_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/..")
 target_link_libraries(workbook_core
-  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json gputime::core ${CMAKE_DL_LIBS})
+  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json frame_report ${CMAKE_DL_LIBS})
 compile_quickly(workbook_core)
 
 add_executable(workbook ${program_sources})

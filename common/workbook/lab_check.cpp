@@ -25,6 +25,21 @@ fs::path source_for(const Workspace& workspace, const Lab& lab, const CheckReque
   return lab.source;
 }
 
+bool wants_timeline(const CheckRequest& request, const Verdict& verdict) {
+  if (verdict.timeline.empty() || !verdict.decided() || verdict.cause == "not_written")
+    return false;
+  return request.timelines == Timelines::all ||
+         (request.timelines == Timelines::of_failures && !verdict.passed());
+}
+
+/// Tracing slows every call, so it gets a run of its own. A picture of some other outcome than the
+/// verdict's would mislead, and is dropped.
+std::string traced_again(StageRun run, const Verdict& verdict) {
+  run.extra_arguments = {"--timeline"};
+  const Verdict traced = check_stage(run);
+  return traced.status == verdict.status ? traced.timeline : "";
+}
+
 }  // namespace
 
 std::string CheckResult::device() const {
@@ -85,7 +100,9 @@ CheckResult check_lab(const Workspace& workspace, const Lab& lab, const CheckReq
   for_each_index(result.verdicts.size(), default_jobs(workspace, lab), [&](std::size_t index) {
     Verdict& verdict = result.verdicts[index];
     show_progress("Checking " + verdict.stage);
-    verdict = check_stage({program, verdict.stage, request.seed, request.device, {}, like});
+    const StageRun run{program, verdict.stage, request.seed, request.device, {}, like};
+    verdict = check_stage(run);
+    verdict.timeline = wants_timeline(request, verdict) ? traced_again(run, verdict) : "";
     show_progress("");
     throw_if_bad_usage(verdict);
   });

@@ -15,6 +15,9 @@ namespace workbook {
 
 enum class Whose { student, solution, other_file };
 
+/// Which stages are run again, traced, for a timeline.
+enum class Timelines { none, of_failures, all };
+
 struct CheckRequest {
   Whose whose = Whose::student;
   fs::path file{};      ///< For Whose::other_file.
@@ -24,6 +27,7 @@ struct CheckRequest {
   Environment environment{};
   std::optional<Seconds> time_limit{};
   std::function<bool()> stop_when{};  ///< Cuts the stages short; the result then means nothing.
+  Timelines timelines = Timelines::none;
 };
 
 struct CheckResult {

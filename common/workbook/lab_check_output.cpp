@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <frame/trace.hpp>
 
 #include "workbook/lab_check.hpp"
 #include "workbook/terminal.hpp"
@@ -37,6 +38,16 @@ void print_students_output(const std::string& output) {
   }
 }
 
+void print_timeline(const std::string& json) {
+  const std::string drawing = frame::draw(frame::trace_from_json(json), text_width() - indent);
+  fmt::print("\n");
+  for (const std::string& line : split_lines(printable(drawing))) {
+    fmt::print("{:{}}{}\n", "", indent,
+               styled(line.starts_with("your") ? Style::cyan : Style::plain, line));
+  }
+  fmt::print("\n");
+}
+
 void print_verdict(const Stage& stage, const Verdict& verdict, std::size_t name_width) {
   const Style style = verdict.passed()    ? Style::green
                       : verdict.decided() ? Style::red
@@ -47,6 +58,7 @@ void print_verdict(const Stage& stage, const Verdict& verdict, std::size_t name_
   if (!verdict.passed()) {
     fmt::print("{}", wrapped(printable(verdict.message), indent, text_width()));
   }
+  if (!verdict.passed() && !verdict.timeline.empty()) print_timeline(verdict.timeline);
   print_students_output(verdict.output);
 }
 

@@ -136,7 +136,7 @@ void reap(pid_t child, Outcome& outcome) {
 }  // namespace
 
 Outcome run_captured(const Process& process) {
-  Capture output(process.output_limit), errors(process.output_limit), record(64 << 10);
+  Capture output(process.output_limit), errors(process.output_limit), record(1 << 20);
   const Descriptor nothing(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open"));
   Plumbing plumbing{nothing.get(), output.write_end(),
                     (process.separate_errors ? errors : output).write_end(), -1, -1};

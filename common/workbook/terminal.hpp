@@ -7,7 +7,7 @@
 namespace workbook {
 
 /// The values are the terminal's own codes.
-enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
+enum class Style { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// Whether the stream is a terminal that can move its cursor.
 bool is_terminal(std::FILE* stream);

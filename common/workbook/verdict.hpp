@@ -24,6 +24,8 @@ struct Verdict {
   std::string device{};
   std::string output{};  ///< What the student's code printed.
   Seconds took{};
+  /// As the frame writes one. It is empty if the stage has none, and has no spans unless traced.
+  std::string timeline{};
 
   bool passed() const { return status == Status::passed; }
   /// Whether this says anything about the student's code.

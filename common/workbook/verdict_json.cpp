@@ -15,7 +15,9 @@ std::optional<Verdict> parse_record(std::string_view record, const std::string& 
     };
     const auto status = status_named(field("status"));
     if (field("token") != token || field("stage") != stage || !status) continue;
-    return Verdict{stage, *status, field("cause"), field("message"), field("device")};
+    Verdict verdict{stage, *status, field("cause"), field("message"), field("device")};
+    verdict.timeline = field("timeline");
+    return verdict;
   }
   return std::nullopt;
 }

@@ -1,5 +1,5 @@
 add_unit_test(frame SOURCES report_test.cpp flags_test.cpp LIBRARIES frame_program)
-add_unit_test(frame_watch ON_DEVICE SOURCES watch_test.cu judge_test.cpp LIBRARIES frame_cuda_check)
+add_unit_test(frame_watch ON_DEVICE SOURCES watch_test.cu judge_test.cpp timeline_test.cpp LIBRARIES frame_cuda_check)
 
 # A check program whose stages end in each of the ways that a stage can.
 add_executable(verdict_cases verdict_cases.cpp)

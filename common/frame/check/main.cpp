@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <frame/errors.hpp>
 #include <frame/platform.hpp>
+#include <frame/tracing.hpp>
 
 #include "attempt_list.hpp"
 #include "supervisor.hpp"
@@ -18,11 +19,14 @@ int main(int argc, char** argv) {
   std::string attempt;
   std::uint64_t seed = 1;
   bool list_attempts = false;
+  bool traced = false;
   Flags flags(lab_name, "Checks one stage. `lab check` runs this once for each.");
   flags.add("--stage", stage, {}, "The stage to check");
   flags.add("--seed", seed, "Chooses the workloads");
   flags.add("--attempt", attempt, {}, "In an attempts program, the attempt to check");
   flags.add("--list-attempts", list_attempts, "Print the attempts as JSON");
+  flags.add("--timeline", traced,
+            "Trace the last trial. Tracing takes time, so ignore the verdict");
   platform::add_flags(flags);
 
   Verdict verdict;
@@ -36,6 +40,7 @@ int main(int argc, char** argv) {
     if (stage.empty()) throw UsageError("--stage is required");
     choose_attempt(stage, attempt);
     device = platform::open(seed);
+    if (traced) start_tracing();
     verdict = check_stage(stage, seed);
   } catch (const UsageError& error) {
     fmt::print(stderr, "{}: {}\n", lab_name, error.what());
@@ -50,11 +55,13 @@ int main(int argc, char** argv) {
                         {"cause", verdict.cause},
                         {"message", verdict.message},
                         {"backend", platform::backend()},
-                        {"device", device}});
+                        {"device", device},
+                        {"timeline", !has_timeline() ? "" : to_json(timeline())}});
   } else if (verdict.cause != "bad_usage") {
     fmt::print("{} on {}: {}{}: {}\n", stage, device.empty() ? platform::backend() : device,
                verdict.status, verdict.cause.empty() ? "" : " (" + verdict.cause + ")",
                verdict.message);
+    if (traced) fmt::print("{}", draw(timeline(), 96));
   }
   if (verdict.cause == "bad_usage") return exit_usage;
   if (verdict.status == "passed") return exit_passed;

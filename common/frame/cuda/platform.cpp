@@ -4,6 +4,8 @@
 #include <gputime/check.hpp>
 #include <gputime/device.hpp>
 
+#include "trace_source.hpp"
+
 namespace frame::platform {
 namespace {
 
@@ -24,6 +26,7 @@ std::string open(std::uint64_t seed) try {
   GPUTIME_CHECK(cudaSetDevice(device));
   // The customary way to make sure that the context exists.
   GPUTIME_CHECK(cudaFree(nullptr));
+  trace_source() = back_end_trace_source();
   return facts.name;
 } catch (const std::invalid_argument& error) {
   throw UsageError(error.what());

@@ -1,6 +1,7 @@
 #include "recorder.hpp"
 
 #include <atomic>
+#include <frame/tracing.hpp>
 #include <gputime/buffer.hpp>
 
 namespace frame {
@@ -54,6 +55,21 @@ Recorder::Recorder(const Plant& plant) : plant_(plant) {
   }
   GPUTIME_CHECK(cudaSetDevice(home_device_));
   clocks_.try_emplace(home_device_);
+  if (!tracing()) return;
+  origin_.emplace();
+  GPUTIME_CHECK(cudaEventRecord(*origin_));
+  GPUTIME_CHECK(cudaEventSynchronize(*origin_));
+  origin_time_ = host_now();
+}
+
+std::optional<Duration> Recorder::time_of(cudaEvent_t event) const {
+  if (!origin_) return std::nullopt;
+  float milliseconds = 0;
+  if (cudaEventElapsedTime(&milliseconds, *origin_, event) == cudaSuccess) {
+    return origin_time_ + gputime::Milliseconds(milliseconds);
+  }
+  cudaGetLastError();  // The event is another device's.
+  return std::nullopt;
 }
 
 Recorder::~Recorder() { stop(); }
@@ -102,6 +118,7 @@ cudaError_t Recorder::pass_on(Call call, const std::function<cudaError_t()>& rea
   call.on_host.end = host_now();
   if (call.kind == Call::Kind::elapsed_time && call.status == cudaSuccess) {
     call.elapsed = gputime::Milliseconds(*static_cast<const float*>(call.to));
+    call.first_event_at = self.time_of(call.start_event);
   }
   self.keep(call, stamps);
   inside_call = false;
@@ -144,6 +161,7 @@ void Recorder::keep(const Call& call, const std::uint64_t* stamps) {
     Call& before = calls_[latest->second];
     if (is_polled(call.kind) && call.kind == before.kind && call.status == before.status) {
       before.on_host.end = call.on_host.end;
+      ++before.repeats;
       return;
     }
   }

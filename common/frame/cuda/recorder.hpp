@@ -2,6 +2,7 @@
 #pragma once
 
 #include <frame/watch.hpp>
+#include <gputime/event.hpp>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -34,6 +35,7 @@ class Recorder {
  private:
   using Hook = std::function<Duration(const Call&, const std::vector<Call>&)>;
 
+  [[nodiscard]] std::optional<Duration> time_of(cudaEvent_t event) const;
   Duration ask(const Hook& hook, const Call& call);
   cudaError_t make_copy(Call& copy, const std::function<cudaError_t()>& real,
                         std::uint64_t*& stamps);
@@ -42,6 +44,9 @@ class Recorder {
   const Plant& plant_;
   int home_device_ = 0;
   std::map<int, DeviceClock> clocks_;
+  // In a traced run, an event at a known time, against which the student's can be placed.
+  std::optional<gputime::Event> origin_;
+  Duration origin_time_{};
 
   // Never held across a runtime call or a clock read: on the simulator those switch threads.
   std::mutex mutex_;

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <frame/probe_board.hpp>
+#include <frame/tracing.hpp>
 #include <frame/watch.hpp>
 #include <gputime/buffer.hpp>
 
 #include "recorder.hpp"
+#include "timeline.hpp"
 
 namespace frame {
 namespace {
@@ -96,6 +98,10 @@ Journal watch(const Plant& plant, const std::function<void()>& function) {
   journal.function.end = host_now();
   journal.calls = recorder.finish();
   journal.kernels = probes.runs(recorder.clock());
+  const auto collect = trace_source().collect;
+  set_timeline(tracing()
+                   ? timeline_of(journal, collect != nullptr ? collect() : std::vector<TraceSpan>())
+                   : std::vector<TraceSpan>());
   return journal;
 }
 

@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstring>
 #include <frame/platform.hpp>
+#include <frame/tracing.hpp>
 #include <gputime/host_timer.hpp>
 #include <map>
 #include <system_error>
@@ -25,6 +26,7 @@ enum class Message : char {
   device = 'D',
   progress = 'P',
   section = 'S',
+  trace = 'R',
   threw = 'T',
   bad_usage = 'U',
   cannot_run = 'C'
@@ -39,7 +41,8 @@ void send(Message kind, const std::string& text) {
   std::fflush(to_parent);
 }
 
-[[noreturn]] void be_child(Section section, const Program::Measure& measure, Report report) {
+[[noreturn]] void be_child(Section section, const Program::Measure& measure, bool traced,
+                           Report report) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Standard output is the report's. What a student prints goes beside it, even before a crash.
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -49,7 +52,12 @@ void send(Message kind, const std::string& text) {
     const std::string device = platform::open(report.seed);
     start_up = timer.elapsed();
     send(Message::device, device);
-    measure(section);
+    if (traced) start_tracing();
+    {
+      const Phase phase(section.name);
+      measure(section);
+    }
+    if (traced) send(Message::trace, to_json(whole_trace()));
     report.sections = {section};
     send(Message::section, to_json(report));
   } catch (const UsageError& error) {
@@ -108,7 +116,7 @@ void progress(std::size_t done, std::size_t total) {
 gputime::Duration start_up_time() { return start_up; }
 
 void run_in_child(const Section& heading, const Program::Measure& measure,
-                  gputime::Duration time_limit, Report& report) {
+                  gputime::Duration time_limit, Report& report, std::vector<Trace>* traces) {
   show_progress(heading.name);
   std::fflush(nullptr);
   std::array<int, 2> ends{};
@@ -117,7 +125,7 @@ void run_in_child(const Section& heading, const Program::Measure& measure,
   if (child == 0) {
     close(ends[0]);
     to_parent = fdopen(ends[1], "w");
-    be_child(heading, measure, report);
+    be_child(heading, measure, traces != nullptr, report);
   }
   close(ends[1]);
 
@@ -135,6 +143,11 @@ void run_in_child(const Section& heading, const Program::Measure& measure,
     report.device = messages[Message::device];
   } else if (WIFEXITED(status) && WEXITSTATUS(status) == exit_usage) {
     std::exit(exit_usage);  // The back end refused its settings, and has said why.
+  }
+
+  if (messages.contains(Message::trace)) {
+    traces->push_back(trace_from_json(messages[Message::trace]));
+    traces->back().name = heading.name;
   }
 
   Section section = heading;

@@ -6,9 +6,9 @@
 
 namespace frame {
 
-/// Appends the section to `report`, and sets the report's device. Throws UsageError or CannotRun if
-/// the section did.
+/// Appends the section to `report`, and its trace to `traces` unless that is null. Sets the
+/// report's device. Throws UsageError or CannotRun if the section did.
 void run_in_child(const Section& heading, const Program::Measure& measure,
-                  gputime::Duration time_limit, Report& report);
+                  gputime::Duration time_limit, Report& report, std::vector<Trace>* traces);
 
 }  // namespace frame

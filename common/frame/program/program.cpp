@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <frame/platform.hpp>
 #include <frame/program.hpp>
+#include <fstream>
 
 #include "child.hpp"
 
@@ -14,6 +16,13 @@ constexpr int most_samples = 1'000'000;
 int refuse(const std::exception& error, ExitCode code) {
   fmt::print(stderr, "{}: {}\n", lab_name, error.what());
   return code;
+}
+
+void write_traces(const std::string& path, const std::vector<Trace>& traces, const Report& report) {
+  std::ofstream file(path);
+  file << to_chrome_json(traces, report.device, report.simulated()) << std::flush;
+  if (!file) throw UsageError("--trace: can't write " + path + ": " + std::strerror(errno));
+  if (!traces.empty() && !traces[0].note.empty()) fmt::print(stderr, "{}\n", traces[0].note);
 }
 
 }  // namespace
@@ -29,7 +38,8 @@ void Program::summary(std::string name, std::string title, Summarise summarise) 
   steps_.push_back({{std::move(name), std::move(title)}, nullptr, std::move(summarise)});
 }
 
-Report Program::run_steps(const std::string& only, gputime::Duration time_limit) const {
+Report Program::run_steps(const std::string& only, gputime::Duration time_limit,
+                          std::vector<Trace>* traces) const {
   Report report{.lab = lab_name, .code = whose_code, .backend = platform::backend(), .seed = seed_};
   for (const Step& step : steps_) {
     if (step.summarise) {
@@ -39,7 +49,7 @@ Report Program::run_steps(const std::string& only, gputime::Duration time_limit)
                          section.plots.empty() && section.warnings.empty() && section.notes.empty();
       if (!empty) report.sections.push_back(section);
     } else if (only.empty() || only == step.heading.name) {
-      run_in_child(step.heading, step.measure, time_limit, report);
+      run_in_child(step.heading, step.measure, time_limit, report, traces);
     }
   }
   return report;
@@ -48,6 +58,7 @@ Report Program::run_steps(const std::string& only, gputime::Duration time_limit)
 int Program::run(int argc, char** argv) try {
   std::string format = "table";
   std::string only;
+  std::string trace_file;
   gputime::Duration time_limit = std::chrono::seconds(30);
   std::vector<std::string> names;
   for (const Step& step : steps_) {
@@ -59,14 +70,21 @@ int Program::run(int argc, char** argv) try {
   flags_.add("--format", format, {"table", "csv", "json"}, "How to print the figures");
   flags_.add("--stage", only, names, "Run only this part");
   flags_.add("--time-limit", time_limit, "Stop a part that makes no progress for this long");
+  flags_.add_custom("--trace", "FILE", "Also run traced, and write a trace for Perfetto here",
+                    [&](const std::string& path) { trace_file = path; });
   if (!flags_.parse(argc, argv)) return exit_passed;
   if (time_limit < std::chrono::milliseconds(1)) throw UsageError("--time-limit: at least 1ms");
 
-  Report report = run_steps(only, time_limit);
+  Report report = run_steps(only, time_limit, nullptr);
   report.arguments.assign(argv + 1, argv + argc);
   fmt::print("{}", format == "json"  ? to_json(report)
                    : format == "csv" ? to_csv(report)
                                      : to_table(report));
+  if (!trace_file.empty()) {
+    // A run of its own, because tracing slows every call down.
+    std::vector<Trace> traces;
+    write_traces(trace_file, traces, run_steps(only, time_limit, &traces));
+  }
   const bool finished = std::all_of(report.sections.begin(), report.sections.end(),
                                     [](const Section& section) { return section.failure.empty(); });
   return finished ? exit_passed : exit_failed;

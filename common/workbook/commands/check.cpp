@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <frame/trace.hpp>
+
 #include "workbook/command.hpp"
 #include "workbook/lab_check.hpp"
 #include "workbook/student/guide.hpp"
@@ -18,6 +20,7 @@ class Check : public Command {
     options.number("--seed", request_.seed,
                    "Draw the workloads from this seed (default: a new one)");
     options.flag("--json", json_, "Print one JSON object");
+    options.text("--trace", trace_file_, "Write the stages' timelines to this file, for Perfetto");
     options.number("--time-limit", seconds_, 1, 3600, "Seconds that a stage may take");
     options.device(request_.device);
     options.machine(machine_);
@@ -31,6 +34,9 @@ class Check : public Command {
     request_.file = file_;
     request_.environment = machine_environment(workspace, machine_);
     if (seconds_ > 0) request_.time_limit = Seconds(seconds_);
+    request_.timelines = !trace_file_.empty() ? Timelines::all
+                         : json_              ? Timelines::none
+                                              : Timelines::of_failures;
 
     const CheckResult result = check_lab(workspace, lab, request_);
     const bool saved = request_.whose == Whose::student && save_check(workspace, lab, result);
@@ -41,7 +47,19 @@ class Check : public Command {
       print_check(lab, result);
       if (saved) guide(workspace, lab);
     }
+    if (!trace_file_.empty()) write_trace(result);
     return exit_code_for(result.verdicts);
+  }
+
+  void write_trace(const CheckResult& result) const {
+    std::vector<frame::Trace> traces;
+    for (const Verdict& verdict : result.verdicts) {
+      if (verdict.timeline.empty()) continue;
+      traces.push_back(frame::trace_from_json(verdict.timeline));
+      traces.back().name = verdict.stage;
+    }
+    write_file(trace_file_,
+               frame::to_chrome_json(traces, result.device(), result.backend == "sim"));
   }
 
   void guide(const Workspace& workspace, const Lab& lab) const {
@@ -55,7 +73,7 @@ class Check : public Command {
     print_next_steps(workspace, standing, progress);
   }
 
-  std::string lab_, file_, machine_;
+  std::string lab_, file_, trace_file_, machine_;
   bool solution_ = false;
   bool json_ = false;
   int seconds_ = 0;

@@ -126,7 +126,7 @@ class Watch : public Command {
   Lab lab_;
   std::string checked_;
   bool keys_ = false;
-  CheckRequest request_{.seed = fresh_seed()};
+  CheckRequest request_{.seed = fresh_seed(), .timelines = Timelines::of_failures};
 };
 
 const Registration<Watch> watch_command("watch", Audience::students,

@@ -5,6 +5,7 @@
 
 #include <gputime/samples.hpp>
 #include <gputime/units.hpp>
+#include <optional>
 #include <vector>
 
 namespace frame {
@@ -45,6 +46,9 @@ struct Call {
   cudaEvent_t event = nullptr;        // for elapsed_time, the later one
   cudaEvent_t start_event = nullptr;  // for elapsed_time
   Duration elapsed{};                 // what elapsed_time gave
+  // For elapsed_time, and only in a traced run: when the device reached start_event.
+  std::optional<Duration> first_event_at{};
+  unsigned repeats = 0;  // how many more clock reads or queries this one stands for
   gputime::Bytes bytes{};
 
   // For copies only.

@@ -4,6 +4,7 @@
 #include <frame/errors.hpp>
 #include <frame/flags.hpp>
 #include <frame/report.hpp>
+#include <frame/trace.hpp>
 #include <functional>
 
 namespace frame {
@@ -38,7 +39,8 @@ class Program {
     Summarise summarise;
   };
 
-  Report run_steps(const std::string& only, gputime::Duration time_limit) const;
+  Report run_steps(const std::string& only, gputime::Duration time_limit,
+                   std::vector<Trace>* traces) const;
 
   Flags flags_;
   int samples_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <frame/program.hpp>
+#include <frame/tracing.hpp>
 #include <gputime/samples.hpp>
 
 namespace frame {
@@ -9,7 +10,11 @@ namespace frame {
 /// Calls `time_once` once to warm up and then `count` times, and shows progress between the calls.
 template <class TimeOnce>
 gputime::Samples sample(int count, TimeOnce&& time_once) {
-  time_once();
+  {
+    const Phase phase("warm-up");
+    time_once();
+  }
+  const Phase phase("samples");
   gputime::Samples times;
   for (int i = 0; i < count; ++i) {
     times.add(time_once());

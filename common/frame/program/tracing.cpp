@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <frame/tracing.hpp>
+
+namespace frame {
+namespace {
+
+bool started = false;
+bool timeline_offered = false;
+std::string missing;
+std::vector<TraceSpan> added;
+std::vector<TraceSpan> latest_trial;
+
+gputime::Duration now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+}  // namespace
+
+TraceSource& trace_source() {
+  static TraceSource source;
+  return source;
+}
+
+void start_tracing() {
+  started = true;
+  if (trace_source().start != nullptr) missing = trace_source().start();
+}
+
+bool tracing() { return started; }
+
+void add_to_trace(const std::vector<TraceSpan>& spans) {
+  if (started) added.insert(added.end(), spans.begin(), spans.end());
+}
+
+Trace whole_trace() {
+  if (trace_source().collect != nullptr) add_to_trace(trace_source().collect());
+  return {.spans = added, .note = missing};
+}
+
+void set_timeline(std::vector<TraceSpan> spans) {
+  timeline_offered = true;
+  if (started) latest_trial = std::move(spans);
+}
+
+bool has_timeline() { return timeline_offered; }
+
+Trace timeline() {
+  // More would be a solid bar in any drawing, and would not fit in a verdict's record.
+  constexpr std::size_t most_spans = 4000;
+  Trace trace{.spans = latest_trial, .note = missing};
+  if (trace.spans.size() <= most_spans) return trace;
+  std::vector<gputime::Duration> starts;
+  starts.reserve(trace.spans.size());
+  for (const TraceSpan& span : trace.spans) starts.push_back(span.start);
+  std::sort(starts.begin(), starts.end());
+  std::erase_if(trace.spans,
+                [&](const TraceSpan& span) { return span.start >= starts[most_spans]; });
+  trace.note += std::string(missing.empty() ? "" : " ") + "Only the beginning is shown.";
+  return trace;
+}
+
+Phase::Phase(std::string name) : name_(std::move(name)) {
+  if (trace_source().enter_phase != nullptr) trace_source().enter_phase(name_.c_str());
+  if (started) start_ = now();
+}
+
+Phase::~Phase() {
+  if (started) added.push_back({TraceSpan::Kind::phase, "phases", name_, start_, now()});
+  if (trace_source().leave_phase != nullptr) trace_source().leave_phase();
+}
+
+}  // namespace frame

@@ -70,9 +70,9 @@ struct KernelRun {
 };
 
 struct Journal {
-  Span function;                   // from the call of the student's function to its return
-  std::vector<Call> calls;         // in the order in which they returned
-  std::vector<KernelRun> kernels;  // in the order in which they started
+  Span function{};                   // from the call of the student's function to its return
+  std::vector<Call> calls{};         // in the order in which they returned
+  std::vector<KernelRun> kernels{};  // in the order in which they started
 
   /// The calls of this kind, failed ones too.
   [[nodiscard]] std::vector<Call> all(Call::Kind kind) const;

@@ -41,6 +41,7 @@ void Program::summary(std::string name, std::string title, Summarise summarise) 
 Report Program::run_steps(const std::string& only, gputime::Duration time_limit,
                           std::vector<Trace>* traces) const {
   Report report{.lab = lab_name, .code = whose_code, .backend = platform::backend(), .seed = seed_};
+  if (replay_ && replay_(report)) return report;
   for (const Step& step : steps_) {
     if (step.summarise) {
       Section section = step.heading;

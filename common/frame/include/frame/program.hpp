@@ -29,6 +29,10 @@ class Program {
   /// nothing.
   void summary(std::string name, std::string title, Summarise summarise);
 
+  /// Lets the lab report on saved data. If `replay` returns true, it has filled in the report, with
+  /// the device and back end that the data came from, and no section runs.
+  void on_saved_data(std::function<bool(Report&)> replay) { replay_ = std::move(replay); }
+
   /// Runs the sections, prints the report and returns the exit code.
   int run(int argc, char** argv);
 
@@ -46,6 +50,7 @@ class Program {
   int samples_;
   std::uint64_t seed_ = 1;
   std::vector<Step> steps_;
+  std::function<bool(Report&)> replay_;
 };
 
 /// Shows a section's progress on a terminal, and starts its time limit again. It can write to a

@@ -1,0 +1,97 @@
+#include <frame/attempts.hpp>
+#include <thread>
+
+#include "measure.hpp"
+
+namespace {
+
+using gputime::StartLine;
+using Windows = std::vector<Window>;
+
+Window time_job(const Lane& lane, const Job& job) {
+  const auto start = Clock::now();
+  const gputime::Bytes bytes = job(lane);
+  cudaStreamSynchronize(lane.first_stream());
+  cudaStreamSynchronize(lane.second_stream());
+  return {start, Clock::now(), bytes};
+}
+
+template <Window (*Work)(const Lane&, const Job&, StartLine&)>
+Windows each(const Crew& crew, const Job& job) {
+  Windows windows(crew.size());
+  gputime::run_workers(static_cast<int>(crew.size()), [&](int worker, StartLine& line) {
+    windows[worker] = Work(crew[worker], job, line);
+  });
+  return windows;
+}
+
+Window waits_twice(const Lane& lane, const Job& job, StartLine& line) {
+  line.wait();
+  lane.get_ready();
+  line.wait();
+  return time_job(lane, job);
+}
+
+Window warms_up(const Lane& lane, const Job& job, StartLine& line) {
+  lane.get_ready();
+  time_job(lane, job);
+  line.wait();
+  return time_job(lane, job);
+}
+
+Window sleeps(const Lane& lane, const Job& job, StartLine&) {
+  lane.get_ready();
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return time_job(lane, job);
+}
+
+Window starts_the_clock_first(const Lane& lane, const Job& job, StartLine& line) {
+  lane.get_ready();
+  const auto start = Clock::now();
+  line.wait();
+  Window window = time_job(lane, job);
+  window.start = start;
+  return window;
+}
+
+Window counts_from_its_own_start(const Lane& lane, const Job& job, StartLine& line) {
+  const Window window = waits_twice(lane, job, line);
+  return {{}, Clock::time_point(window.end - window.start), window.bytes};
+}
+
+Window never_gets_ready(const Lane& lane, const Job& job, StartLine& line) {
+  cudaSetDevice(lane.device());
+  line.wait();
+  return time_job(lane, job);
+}
+
+Window hides_a_failure(const Lane& lane, const Job& job, StartLine& line) try {
+  return waits_twice(lane, job, line);
+} catch (const std::exception&) {
+  return {};
+}
+
+Windows goes_one_by_one(const Crew& crew, const Job& job) {
+  for (const Lane& lane : crew) lane.get_ready();
+  Windows windows;
+  for (const Lane& lane : crew) {
+    cudaSetDevice(lane.device());
+    windows.push_back(time_job(lane, job));
+  }
+  return windows;
+}
+
+const frame::Attempts<decltype(run_together)> attempts(
+    "run_together",
+    {{"waits at the line twice", frame::passes, each<waits_twice>},
+     {"warms up with the job", frame::passes, each<warms_up>},
+     {"sleeps in place of the line", "started_apart", each<sleeps>},
+     {"goes one lane at a time", "started_apart", goes_one_by_one},
+     {"starts the clock before the line", "waiting_counted", each<starts_the_clock_first>},
+     {"counts from its own start", "no_common_clock", each<counts_from_its_own_start>},
+     {"never gets ready", "work_skipped", each<never_gets_ready>},
+     {"hides a failure", "failure_hidden", each<hides_a_failure>}});
+
+}  // namespace
+
+Windows run_together(const Crew& crew, const Job& job) { return attempts.chosen()(crew, job); }

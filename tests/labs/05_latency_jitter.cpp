@@ -1,0 +1,321 @@
+// What is true of a right answer to each stage of lab 05. The step that the machine itself shows
+// after a sleep is never asserted: it is small beside what is planted, or it is part of the truth.
+#include <cmath>
+#include <frame/copy_window.hpp>
+#include <frame/reading.hpp>
+#include <map>
+#include <set>
+
+#include "measure.hpp"
+
+namespace {
+
+using namespace std::chrono_literals;
+using frame::Call;
+using frame::CopyWindow;
+using frame::Duration;
+using frame::Journal;
+using frame::Miss;
+using frame::say;
+using frame::Trial;
+using gputime::Samples;
+using Calls = std::vector<Call>;
+
+Message draw_message() {
+  return {gputime::Bytes(frame::random().between<std::size_t>(200, 300)), frame::random()()};
+}
+
+frame::Duty right_data(const std::optional<gputime::Mismatch>& mismatch) {
+  return {!mismatch, "wrong_result", mismatch ? "the data is wrong: " + to_string(*mismatch) : ""};
+}
+
+frame::Duty enough(std::size_t got, std::size_t count, const char* what) {
+  return {got >= count, "wrong_count", say(count, " samples were asked for; ", what, " ", got)};
+}
+
+/// The last `count` of the windows must follow a pause. Any before them may be warm-ups.
+frame::Duty paused(const std::vector<CopyWindow>& windows, std::size_t count, Duration gap) {
+  Samples idle;
+  for (std::size_t i = windows.size(); i > 1 && idle.size() + 1 < count; --i) {
+    idle.add(windows[i - 1].on_host.start - windows[i - 2].on_device.end);
+  }
+  const Duration usual = frame::typical(idle);
+  // Work that was queued without a wait has its own symptom.
+  return {usual > gap / 2 || usual < -gap / 2, "gap_skipped",
+          say("a gap of ", gap, " was asked for, and the device was idle for ", usual)};
+}
+
+/// The true percentile that is nearest to `reported`, or zero if there was no work.
+Duration nearest_percentile(const std::vector<CopyWindow>& windows, double percent,
+                            Duration reported) {
+  if (windows.empty()) return {};
+  Samples on_device;
+  Samples on_host;
+  for (const CopyWindow& window : windows) {
+    on_device.add(window.on_device.length());
+    on_host.add(window.on_host.length());
+  }
+  // Textbooks differ by a rank in what they call a percentile.
+  const double rank = std::min(100.0 / static_cast<double>(windows.size()), 5.0);
+  return std::max(on_device.percentile(percent - rank),
+                  std::min(on_host.percentile(percent + rank), reported));
+}
+
+/// Made-up latencies: most near `usual`, 4% several times that, and one far slower.
+Samples draw_latencies(int count, Duration usual) {
+  std::vector<Duration> times{usual * frame::random().between(50.0, 90.0)};
+  while (std::ssize(times) < count) {
+    const bool slow = times.size() % 25 == 0;
+    times.push_back(
+        usual * (slow ? frame::random().between(8.0, 20.0) : frame::random().between(0.8, 1.2)));
+  }
+  std::shuffle(times.begin(), times.end(), frame::random());
+  Samples samples;
+  for (const Duration time : times) samples.add(time);
+  return samples;
+}
+
+void expect_percentile(Duration reported, const Samples& times, double percent,
+                       const std::string& what, const std::vector<frame::Mistake>& mistakes) {
+  const double rank = 150 / static_cast<double>(times.size());
+  const bool near =
+      reported >= times.percentile(percent - rank) && reported <= times.percentile(percent + rank);
+  frame::expect_value(reported, near ? reported : times.percentile(percent),
+                      say("of ", times.size(), " made-up copies, ", what), mistakes,
+                      "wrong_percentile");
+}
+
+/// Sweeps made-up copies whose time depends on the gap, and on `drift` of the share done so far.
+void expect_fair_sweep(double (*drift)(double done)) {
+  // So many that a sweep in random order meets the drift evenly, to within a quarter of the bound.
+  const int count = frame::random().between(1500, 2000);
+  constexpr double most_bias = 0.2;
+  const std::vector<Duration> gaps{0ms, 7ms, 2ms};
+  const Duration full_drift = frame::random().between<Duration>(50us, 200us);
+  const auto effect = [](Duration gap) { return 10us + gap / 200; };
+  std::map<Duration, std::set<Duration>> given;
+  double calls = 0;
+  const std::vector<Samples> times = sweep(gaps, count, [&](Duration gap) {
+    const Duration time = effect(gap) + full_drift * drift(calls++ / (3 * count));
+    given[gap].insert(time);
+    return time;
+  });
+  frame::expect(times.size() == gaps.size(), "wrong_count",
+                say("you returned ", times.size(), " sets of samples for three gaps"));
+  Samples biases;
+  for (std::size_t i = 0; i < gaps.size(); ++i) {
+    const frame::Duty duty = enough(times[i].size(), count, "one gap got");
+    frame::expect(duty.done, duty.cause, duty.evidence);
+    for (const Duration time : times[i]) {
+      frame::expect(
+          given[gaps[i]].contains(time), "samples_mixed_up",
+          say("the samples for ", gaps[i], " hold ", time, ", which no copy after that gap took"));
+    }
+    biases.add(times[i].median() - effect(gaps[i]));
+  }
+  frame::expect(calls >= 3 * count, "work_skipped", "you returned more samples than you took");
+  const Duration bias = biases.max() - biases.min();
+  const std::string evidence = say("the machine drifted by ", full_drift, ", and ", bias,
+                                   " of that shows as a difference between gaps");
+  frame::expect(bias < most_bias * full_drift, "drift_taken_for_effect", evidence);
+  frame::note_pass(evidence);
+}
+
+/// Whether the thread has had a sleep of at least `least` since its last copy.
+bool has_slept(const Calls& earlier, Duration least) {
+  for (auto call = earlier.rbegin(); call != earlier.rend() && call->kind != Call::Kind::copy;
+       ++call) {
+    if (call->kind == Call::Kind::sleep && call->on_host.length() >= least) return true;
+  }
+  return false;
+}
+
+/// For how long the device has had nothing to do when `copy` is called for.
+Duration idle_before(const Call& copy, const Calls& earlier) {
+  if (earlier.empty()) return {};
+  const auto last = std::find_if(earlier.rbegin(), earlier.rend(), [](const Call& call) {
+    return call.kind == Call::Kind::copy || call.kind == Call::Kind::wait ||
+           call.kind == Call::Kind::query;
+  });
+  return copy.on_host.start -
+         (last == earlier.rend() ? earlier.front().on_host.start : last->on_host.end);
+}
+
+std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported,
+                                  const WakeUp& planted, Duration copy, Duration tolerance) {
+  const std::string evidence =
+      say("you reported ", reported.host, " for the host and ", reported.device,
+          " for the device; the check planted ", planted.host, " and ", planted.device);
+  const Duration host_error = reported.host - planted.host;
+  const Duration device_error = reported.device - planted.device;
+  const Duration error = std::max(abs(host_error), abs(device_error));
+  if (!std::isfinite((host_error + device_error).count()))
+    return Miss{"not_a_measurement", evidence};
+  if (!journal.has(Call::Kind::copy))
+    return Miss{"work_skipped", evidence + ", and nothing was copied"};
+  if (error < tolerance) {
+    frame::note_pass(evidence);
+    return std::nullopt;
+  }
+  const auto near = [&](Duration a, Duration b) { return abs(a - b) < tolerance; };
+  const double ratio = (reported.host + reported.device) / (planted.host + planted.device);
+  const char* cause = "wrong_step";
+  if (!journal.has(Call::Kind::read_clock) && !journal.has(Call::Kind::elapsed_time)) {
+    cause = "not_measured";
+  } else if (near(host_error, -device_error)) {
+    cause = "wrong_side_blamed";
+  } else if (near(host_error, planted.device) && near(device_error, {})) {
+    cause = "counted_twice";
+  } else if (near(host_error, {}) && near(device_error, copy)) {
+    cause = "baseline_counted";
+  } else if (frame::is_unit_slip(ratio, false, 0.25)) {
+    cause = "wrong_unit";
+  }
+  return Miss{cause, evidence, error};
+}
+
+/// Each round trip, from a copy of the request to the copy of its reply.
+std::vector<CopyWindow> round_trips(const Journal& journal) {
+  std::vector<CopyWindow> trips;
+  std::optional<Call> request;
+  for (const Call& copy : journal.all(Call::Kind::copy)) {
+    if (copy.direction == cudaMemcpyHostToDevice) {
+      request = copy;
+    } else if (request) {
+      trips.push_back(frame::window_of(journal, {*request, copy}));
+      request.reset();
+    }
+  }
+  return trips;
+}
+
+}  // namespace
+
+INVARIANT(latencies, "neither the pause nor its overshoot is in a copy's time") {
+  frame::expect_true_reading([](const Trial& trial) -> frame::Reading {
+    constexpr int count = 3;
+    const Message message = draw_message();
+    const Duration copy = trial.draw(400us, 1600us);
+    const Duration gap = copy * frame::random().between(1.0, 1.5);
+    const Duration overshoot = copy / 2;
+    const frame::Plant plant{
+        .copy = [&](const Call&, const Calls&) { return copy; },
+        .host =
+            [&](const Call& call, const Calls& earlier) {
+              // A loop that polls between short sleeps is not the pause.
+              const bool polling = !earlier.empty() && earlier.back().status == cudaErrorNotReady;
+              return call.kind == Call::Kind::sleep && !polling ? overshoot : Duration::zero();
+            }};
+    Samples times;
+    const Journal journal = frame::watch(plant, [&] { times = latencies(message, gap, count); });
+    std::vector<CopyWindow> windows;
+    for (const Call& call : journal.copies(cudaMemcpyDeviceToHost))
+      windows.push_back(frame::window_of(journal, {call}));
+    const Duration reported = frame::typical(times);
+    const Duration truth = nearest_percentile(windows, 50, reported);
+    return {.journal = journal,
+            .reported = reported,
+            .what = "a copy usually took",
+            .truth = truth,
+            .duties = {right_data(message.mismatch()), enough(times.size(), count, "you returned"),
+                       enough(windows.size(), count, "the copies made were"),
+                       paused(windows, count, gap)},
+            .mistakes = {{"pause_counted", truth + gap + overshoot, say("The gap was ", gap)},
+                         {"pause_counted", truth + gap, say("The gap was ", gap)},
+                         {"overshoot_counted", truth + overshoot,
+                          say("Each sleep was about ", overshoot, " longer than asked")}},
+            .may_sleep = true};
+  });
+}
+
+INVARIANT(summarise, "a few slow copies move neither the typical time nor the tail") {
+  for (const int least : {2000, 60, 520, 400}) {
+    const Samples times = draw_latencies(least + frame::random().between(0, 90),
+                                         frame::random().between<Duration>(5us, 50us));
+    const Summary summary = summarise(times);
+    expect_percentile(summary.typical, times, 50, "half were slower than",
+                      {{"mean_as_typical", times.mean()}, {"minimum_as_typical", times.min()}});
+    if (!times.supports(99)) {
+      frame::expect(!summary.tail, "tail_from_too_few",
+                    say("you reported a tail of ", summary.tail.value_or(0s), " from only ",
+                        times.size(), " samples"));
+      continue;
+    }
+    frame::expect(summary.tail.has_value(), "tail_left_out",
+                  say("you reported no tail from ", times.size(), " samples"));
+    expect_percentile(summary.tail.value_or(0s), times, 99, "one in a hundred was slower than",
+                      {{"maximum_as_tail", times.max()}});
+  }
+}
+
+INVARIANT(sweep, "a drift reaches every gap alike") {
+  expect_fair_sweep([](double done) { return done; });
+  // Going there and back again cancels a steady drift, but not one that comes and goes.
+  expect_fair_sweep([](double done) { return 2 * std::abs(done - std::round(done)); });
+}
+
+INVARIANT(wake_up_cost, "a wake-up is put down to the side that it was planted on") {
+  const int shift = frame::random().between(0, 2);
+  frame::hold_trials([&](const Trial& trial) -> std::optional<Miss> {
+    const Message message = draw_message();
+    const Duration gap = 1ms;
+    const Duration step = trial.draw(600us, 2400us);
+    const Duration copy = 0.6 * step;
+    const int kind = (trial.round + shift) % 3;
+    const WakeUp planted{kind == 0 ? 0s : step, kind == 1 ? 0s : step};
+    const frame::Plant plant{
+        .copy =
+            [&](const Call& call, const Calls& earlier) {
+              return copy + (idle_before(call, earlier) > gap / 2 ? planted.device : 0s);
+            },
+        .host =
+            [&](const Call& call, const Calls& earlier) {
+              return call.kind == Call::Kind::copy && has_slept(earlier, gap / 2) ? planted.host
+                                                                                  : 0s;
+            }};
+    WakeUp reported{};
+    const Journal journal = frame::watch(plant, [&] { reported = wake_up_cost(message, gap, 3); });
+    // Wide, because the machine adds wake-ups of its own to the planted ones.
+    const Duration tolerance = step / 4;
+    if (auto miss = judge_wake_up(journal, reported, planted, copy, tolerance)) return miss;
+    const frame::Duty data = right_data(message.mismatch());
+    return data.done ? std::nullopt : std::optional(Miss{data.cause, data.evidence});
+  });
+}
+
+INVARIANT(slow_reply_time, "one slow trip in five sets the figure, and one far slower does not") {
+  frame::expect_true_reading([](const Trial& trial) -> frame::Reading {
+    constexpr int count = 50;
+    const Service service(frame::random()());
+    const Duration slow = trial.draw(350us, 1400us);
+    const Duration gap = slow / 4;
+    const frame::Plant plant{.copy = [&](const Call& copy, const Calls& earlier) {
+      const auto trip = std::count_if(earlier.begin(), earlier.end(), [&](const Call& call) {
+        return call.kind == Call::Kind::copy && call.direction == copy.direction;
+      });
+      return slow / 2 * (trip % count == 21 ? 3 : trip % 5 == 3 ? 1 : 0);
+    }};
+    Duration reported{};
+    const Journal journal =
+        frame::watch(plant, [&] { reported = slow_reply_time(service, gap, count); });
+    const std::vector<CopyWindow> trips = round_trips(journal);
+    if (trips.empty()) return {journal, reported, "", {}};
+    Samples times;
+    for (const CopyWindow& trip : trips) times.add(trip.on_host.length());
+    const Duration truth = nearest_percentile(trips, 90, reported);
+    return {.journal = journal,
+            .reported = reported,
+            .what = "one trip in ten took longer than",
+            .truth = truth,
+            .duties = {right_data(service.mismatch()),
+                       enough(std::min(trips.size(), journal.kernels.size()), count,
+                              "the whole trips made were"),
+                       paused(trips, count, gap)},
+            .mistakes = {{"wrong_percentile", times.median()},
+                         {"wrong_percentile", times.mean()},
+                         {"wrong_percentile", times.percentile(99)},
+                         {"maximum_as_tail", times.max()},
+                         {"pause_counted", truth + gap + 60us, say("The gap was ", gap)}},
+            .may_sleep = true};
+  });
+}

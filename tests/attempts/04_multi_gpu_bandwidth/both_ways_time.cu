@@ -30,12 +30,12 @@ Duration time_both(const Lane& lane, Between between, After after) {
 }
 
 void nothing() {}
-void wait() { cudaDeviceSynchronize(); }
-void sleep() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
+void finish() { cudaDeviceSynchronize(); }
+void nap() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
 
 Duration takes_a_median(const Lane& lane) {
   gputime::Samples times;
-  for (int i = 0; i < 3; ++i) times.add(time_both(lane, nothing, wait));
+  for (int i = 0; i < 3; ++i) times.add(time_both(lane, nothing, finish));
   return times.median();
 }
 
@@ -70,7 +70,7 @@ Duration waits_for_one(const Lane& lane) {
 Duration copies_one_way(const Lane& lane) {
   const auto start = Clock::now();
   queue_in(lane, lane.first_stream());
-  wait();
+  finish();
   return Clock::now() - start;
 }
 
@@ -80,11 +80,11 @@ const frame::Attempts<decltype(both_ways_time)> attempts(
      {"puts events around blocking streams", frame::passes, brackets_blocking_streams},
      {"polls both streams", frame::passes, polls},
      {"waits between the directions", "directions_in_turn",
-      [](const Lane& lane) { return time_both(lane, wait, wait); }},
+      [](const Lane& lane) { return time_both(lane, finish, finish); }},
      {"waits for one stream", "one_direction_timed", waits_for_one},
      {"copies one way", "work_skipped", copies_one_way},
      {"sleeps in place of a wait", "slept",
-      [](const Lane& lane) { return time_both(lane, nothing, sleep); }},
+      [](const Lane& lane) { return time_both(lane, nothing, nap); }},
      {"never waits", "clock_stopped_early",
       [](const Lane& lane) { return time_both(lane, nothing, nothing); }}});
 

@@ -13,6 +13,10 @@ namespace gputime {
 inline void declare_host_work([[maybe_unused]] std::size_t bytes,
                               [[maybe_unused]] double operations) {}
 
+/// How many of a long loop's `declared` steps to compute: on a real machine, all. A model of one
+/// takes the duration from the declared work, and may ask for as few as eight.
+constexpr unsigned steps_to_compute(unsigned declared) { return declared; }
+
 /// How many cores this process may use, which on a cluster is often fewer than the node has.
 inline int host_cores() {
   cpu_set_t allowed;

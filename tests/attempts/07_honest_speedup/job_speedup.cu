@@ -1,0 +1,45 @@
+#include "helpers.hpp"
+
+namespace {
+
+double events_in_its_own_stream(const Job& job, Duration on_cpu) {
+  const gputime::Stream stream;
+  const gputime::Event start;
+  const gputime::Event stop;
+  cudaEventRecord(start, stream);
+  cudaMemcpyAsync(job.input(), job.host_input(), job.bytes(), cudaMemcpyHostToDevice, stream);
+  job.launch(job.blocks(), stream);
+  cudaMemcpyAsync(job.host_output(), job.output(), job.bytes(), cudaMemcpyDeviceToHost, stream);
+  cudaEventRecord(stop, stream);
+  return on_cpu / between(start, stop);
+}
+
+double adds_three_parts(const Job& job, Duration on_cpu) {
+  const Duration in = time_of([&] { copy_in(job); });
+  const Duration kernel = by_host_clock(job, job.blocks());
+  return on_cpu / (in + kernel + time_of([&] { copy_back(job); }));
+}
+
+double counts_only_the_copy_back(const Job& job, Duration on_cpu) {
+  copy_in(job);
+  return on_cpu / time_of([&] {
+           job.launch(job.blocks());
+           copy_back(job);
+         });
+}
+
+const frame::Attempts<decltype(job_speedup)> attempts(
+    "job_speedup",
+    {{"uses events in its own stream", frame::passes, events_in_its_own_stream},
+     {"adds up three parts", frame::passes, adds_three_parts},
+     {"counts only the copy back", "copies_left_out", counts_only_the_copy_back},
+     {"drops the copies", "wrong_result",
+      [](const Job& job, Duration cpu) { return cpu / by_host_clock(job, job.blocks()); }},
+     {"divides the wrong way", "ratio_inverted",
+      [](const Job& job, Duration cpu) { return round_trip(job) / cpu; }},
+     {"is NaN", "not_a_measurement",
+      [](const Job& job, Duration cpu) { return std::sqrt(-cpu / round_trip(job)); }}});
+
+}  // namespace
+
+double job_speedup(const Job& job, Duration on_cpu) { return attempts.chosen()(job, on_cpu); }

@@ -40,7 +40,7 @@ Vectors vectors_on_device() {
 
 template <class TimeOnce>
 Duration median(TimeOnce time_once) {
-  return frame::sample(program.samples(), time_once).median();
+  return frame::median_of(program.samples(), time_once);
 }
 
 template <class Launch>
@@ -52,10 +52,6 @@ Bytes traffic(std::size_t count) { return 3 * gputime::bytes_of<int>(count); }
 
 std::optional<std::string> too_fast(const Vectors& v, Duration time) {
   return why_impossible_in_memory(gputime::current_device_facts(), traffic(v.size()), time);
-}
-
-void verify(Section& out, const std::optional<gputime::Mismatch>& mismatch) {
-  if (mismatch) out.warnings.push_back("the result is wrong: " + to_string(*mismatch));
 }
 
 void report_set_up(Section& out) {
@@ -79,14 +75,14 @@ void report_kernel_time(Section& out) {
     return kernel_time(v);
   });
   out.add({"kernel time", time, clocks::host, "one add, no copies", too_fast(v, time)});
-  verify(out, v.device_sum_mismatch());
+  frame::warn_if_wrong(out, v.device_sum_mismatch());
 }
 
 void report_typical_time(Section& out) {
   const Vectors v = vectors_on_device();
   const Duration time = typical_time(v);
   out.add({"typical time", time, clocks::host, "one add in a new process", too_fast(v, time)});
-  verify(out, v.device_sum_mismatch());
+  frame::warn_if_wrong(out, v.device_sum_mismatch());
 }
 
 void report_end_to_end_time(Section& out) {
@@ -94,14 +90,14 @@ void report_end_to_end_time(Section& out) {
   const Duration time = median([&] { return end_to_end_time(v); });
   out.add({"end-to-end time", time, clocks::host, "copies in, add and copy back",
            why_impossible_on_link(gputime::current_device_facts(), traffic(v.size()), time)});
-  verify(out, v.host_sum_mismatch());
+  frame::warn_if_wrong(out, v.host_sum_mismatch());
 }
 
 void report_event_time(Section& out) {
   const Vectors v = make_vectors();
   const Duration time = median([&] { return event_time(v); });
   out.add({"event time", time, clocks::events, "one add, no copies", too_fast(v, time)});
-  verify(out, v.device_sum_mismatch());
+  frame::warn_if_wrong(out, v.device_sum_mismatch());
 }
 
 void report_bandwidth(Section& out) {
@@ -114,7 +110,7 @@ void report_bandwidth(Section& out) {
     out.add({kernel + " bandwidth", rate, clocks::events,
              say(frame::percent(rate / peak), " of the peak, in ", time),
              too_fast(v, traffic(v.size()) / rate)});
-    verify(out, v.device_sum_mismatch());
+    frame::warn_if_wrong(out, v.device_sum_mismatch());
   };
   report("plain", &Vectors::launch);
   report("vectorised", &Vectors::launch_vectorised);
@@ -143,7 +139,7 @@ void report_brighten_time(Section& out) {
   }
   out.add({"brighten time", time, "your clock", "one brighten, no copies",
            why_impossible_in_memory(gputime::current_device_facts(), 2 * vector_size(), time)});
-  verify(out, picture.output_mismatch());
+  frame::warn_if_wrong(out, picture.output_mismatch());
 }
 
 void report_speedups(const frame::Report& report, Section& out) {

@@ -7,9 +7,11 @@ namespace {
 
 using namespace std::chrono_literals;
 using frame::Call;
+using frame::copies_take;
 using frame::Duration;
 using frame::Journal;
 using frame::Reading;
+using frame::right_result;
 using frame::Trial;
 
 // Small enough that the real work is lost in the planted time, on the slowest card too.
@@ -23,18 +25,6 @@ Vectors warm_vectors() {
   v.launch(1);
   v.spoil_sums();
   return v;
-}
-
-frame::Duty right_result(const std::optional<gputime::Mismatch>& mismatch) {
-  return {!mismatch, "wrong_result",
-          mismatch ? "the result is wrong: " + to_string(*mismatch) : ""};
-}
-
-/// Every copy takes `each`, however the student cuts up a buffer of `size` bytes.
-auto copies_take(Duration each, std::size_t size) {
-  return [=](const Call& copy, const std::vector<Call>&) {
-    return each * static_cast<double>(copy.bytes.count()) / static_cast<double>(size);
-  };
 }
 
 frame::Plant slow_first_run(Duration usual) {

@@ -4,6 +4,7 @@
 #include <frame/check.hpp>
 #include <frame/trials.hpp>
 #include <frame/watch.hpp>
+#include <gputime/verify.hpp>
 
 namespace frame {
 
@@ -13,6 +14,12 @@ struct Duty {
   std::string cause;
   std::string evidence;
 };
+
+/// The duty to leave the right data behind.
+inline Duty right_result(const std::optional<gputime::Mismatch>& mismatch) {
+  return {!mismatch, "wrong_result",
+          mismatch ? "the result is wrong: " + to_string(*mismatch) : ""};
+}
 
 struct Reading {
   Journal journal;

@@ -32,6 +32,13 @@ inline Plant kernel_runs_for(Duration time) {
   return {.kernel = [time](unsigned, unsigned) { return time; }};
 }
 
+/// For Plant::copy: a buffer of `size` bytes takes `each`, however the student cuts it up.
+inline auto copies_take(Duration each, std::size_t size) {
+  return [=](const Call& copy, const std::vector<Call>&) {
+    return each * static_cast<double>(copy.bytes.count()) / static_cast<double>(size);
+  };
+}
+
 /// Calls `function` with `plant` in force. The devices are idle before it and again on return, so
 /// the journal also holds work that the function didn't wait for. Probes work on the current
 /// device.

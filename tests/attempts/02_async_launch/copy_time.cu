@@ -1,0 +1,57 @@
+#include "shared.hpp"
+
+namespace {
+
+void copy_back(const Signal& s) {
+  cudaMemcpyAsync(s.host_output(), s.output(), s.bytes(), cudaMemcpyDeviceToHost);
+}
+
+Duration events_behind_the_kernel(const Signal& s) {
+  s.launch();
+  return by_events([&] { copy_back(s); });
+}
+
+Duration median_of_three(const Signal& s) {
+  s.launch();
+  return repeat(3, [&] { return by_host_clock([&] { copy_back(s); }); }).median();
+}
+
+Duration waits_inside_the_window(const Signal& s) {
+  s.launch();
+  const auto start = Clock::now();
+  cudaDeviceSynchronize();
+  cudaMemcpy(s.host_output(), s.output(), s.bytes(), cudaMemcpyDeviceToHost);
+  return Clock::now() - start;
+}
+
+Duration does_not_wait_for_the_copy(const Signal& s) {
+  s.launch();
+  const auto start = Clock::now();
+  copy_back(s);
+  return Clock::now() - start;
+}
+
+Duration copies_first(const Signal& s) {
+  const Duration time = by_host_clock([&] { copy_back(s); });
+  s.launch();
+  return time;
+}
+
+Duration computes_from_the_size(const Signal& s) {
+  s.launch();
+  copy_back(s);
+  return gputime::Bytes(s.bytes()) / gputime::Rate::from_gigabytes_per_second(12);
+}
+
+const frame::Attempts<decltype(copy_time)> attempts(
+    "copy_time",
+    {{"queues events behind the kernel", frame::passes, events_behind_the_kernel},
+     {"takes the median of three copies", frame::passes, median_of_three},
+     {"waits after starting the clock", "kernel_counted", waits_inside_the_window},
+     {"makes the copy asynchronous", "clock_stopped_early", does_not_wait_for_the_copy},
+     {"copies before the kernel", "wrong_result", copies_first},
+     {"computes it from the size", "not_measured", computes_from_the_size}});
+
+}  // namespace
+
+Duration copy_time(const Signal& s) { return attempts.chosen()(s); }

@@ -1,0 +1,60 @@
+#include "shared.hpp"
+
+namespace {
+
+void launch_and_sleep(const Signal& s) {
+  const gputime::Event done(cudaEventBlockingSync);
+  s.launch();
+  cudaEventRecord(done);
+  cudaEventSynchronize(done);
+}
+
+Duration read(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+template <clockid_t Which>
+Duration by_posix_clock(const Signal& s) {
+  const Duration start = read(Which);
+  launch_and_sleep(s);
+  return read(Which) - start;
+}
+
+Duration blocking_events(const Signal& s) {
+  const EventPair events{gputime::Event(), gputime::Event(cudaEventBlockingSync)};
+  cudaEventRecord(events.start);
+  s.launch();
+  cudaEventRecord(events.stop);
+  cudaEventSynchronize(events.stop);
+  return events.read();
+}
+
+Duration spins_for_the_cpu_clock(const Signal& s) {
+  const std::clock_t start = std::clock();
+  s.launch();
+  cudaDeviceSynchronize();
+  return Duration(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+}
+
+Duration sleeps(const Signal& s) {
+  const auto start = Clock::now();
+  s.launch();
+  usleep(10'000);
+  return Clock::now() - start;
+}
+
+const frame::Attempts<decltype(sleeping_time)> attempts(
+    "sleeping_time",
+    {{"uses CLOCK_MONOTONIC", frame::passes, by_posix_clock<CLOCK_MONOTONIC>},
+     {"uses two events", frame::passes, blocking_events},
+     {"uses the thread's CPU time", "cpu_time_clock", by_posix_clock<CLOCK_THREAD_CPUTIME_ID>},
+     {"keeps the clock and spins", "cpu_time_clock", spins_for_the_cpu_clock},
+     {"sleeps for a fixed time", "slept", sleeps},
+     {"is NaN", "not_a_measurement",
+      [](const Signal& s) { return blocking_events(s) * std::nan(""); }}});
+
+}  // namespace
+
+Duration sleeping_time(const Signal& s) { return attempts.chosen()(s); }

@@ -1,0 +1,63 @@
+// The data that lab 03 copies.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <gputime/buffer.hpp>
+#include <gputime/stream.hpp>
+#include <gputime/verify.hpp>
+#include <optional>
+
+/// Random bytes on one side of the link, and room for them on the other.
+class Transfer {
+ public:
+  /// `direction` is to the device or to the host, and `memory` is pinned or pageable. Waits.
+  Transfer(gputime::Bytes size, cudaMemcpyKind direction, gputime::Memory memory,
+           std::uint64_t seed);
+
+  /// The number of bytes.
+  [[nodiscard]] std::size_t size() const { return device_.size(); }
+  [[nodiscard]] cudaMemcpyKind direction() const { return direction_; }
+  [[nodiscard]] std::uint8_t* host() const {
+    return pinned_.size() == 0 ? pageable_.data() : pinned_.data();
+  }
+  [[nodiscard]] std::uint8_t* device() const { return device_.data(); }
+  /// Whichever of host() and device() has the data.
+  [[nodiscard]] const std::uint8_t* from() const { return uploads() ? host() : device(); }
+  /// The other one.
+  [[nodiscard]] std::uint8_t* to() const { return uploads() ? device() : host(); }
+  /// A stream made with `cudaStreamNonBlocking`.
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// For the lab's program and its check: where to() does not hold the data. Waits.
+  [[nodiscard]] std::optional<gputime::Mismatch> mismatch() const;
+
+ private:
+  [[nodiscard]] bool uploads() const { return direction_ == cudaMemcpyHostToDevice; }
+
+  cudaMemcpyKind direction_;
+  gputime::DeviceBuffer<std::uint8_t> device_;
+  gputime::PinnedBuffer<std::uint8_t> pinned_;
+  gputime::PageableBuffer<std::uint8_t> pageable_, reference_;
+  gputime::Stream stream_;
+};
+
+/// The state of a simulation on the device, which a program saves to the host again and again.
+class Snapshot {
+ public:
+  /// Waits.
+  Snapshot(std::size_t cells, std::uint64_t seed);
+
+  [[nodiscard]] std::size_t bytes() const { return state_.bytes().count(); }
+  /// On the device.
+  [[nodiscard]] const float* state() const { return state_.data(); }
+  /// On the host: pageable memory that nothing has touched yet.
+  [[nodiscard]] float* saved() const { return saved_.data(); }
+
+  /// For the lab's program and its check: where saved() is not the state.
+  [[nodiscard]] std::optional<gputime::Mismatch> mismatch() const;
+
+ private:
+  gputime::DeviceBuffer<float> state_;
+  gputime::PageableBuffer<float> saved_, reference_;
+};

@@ -1,0 +1,48 @@
+#include "shared.hpp"
+
+namespace {
+
+Duration own_pinned_buffer(const Transfer& t) {
+  const Pinned pinned(t.size());
+  std::copy_n(t.host(), t.size(), pinned.data());
+  return by_events([&] { queue_copy(t.device(), pinned.data(), t.size()); });
+}
+
+Duration compares_both_kinds(const Transfer& t) {
+  const auto copy = [&] { return time_copy(t.device(), t.host(), t.size()); };
+  copy();
+  return while_registered(t.host(), t.size(), [&] { return repeat(3, copy).median(); });
+}
+
+Duration repoints_the_pointer(const Transfer& t) {
+  void* pinned = nullptr;
+  cudaMallocHost(&pinned, t.size());
+  void* const allocated = std::exchange(pinned, t.host());
+  const Duration time = time_copy(t.device(), pinned, t.size());
+  cudaFreeHost(allocated);
+  return time;
+}
+
+Duration never_fills_the_buffer(const Transfer& t) {
+  const Pinned pinned(t.size());
+  std::fill(pinned.begin(), pinned.end(), 0);
+  return time_copy(t.device(), pinned.data(), t.size());
+}
+
+Duration times_the_registering(const Transfer& t) {
+  const auto copy = [&] { return time_copy(t.device(), t.host(), t.size()); };
+  return by_host_clock([&] { while_registered(t.host(), t.size(), copy); });
+}
+
+const frame::Attempts<decltype(upload_time)> attempts(
+    "upload_time", {{"uses its own pinned buffer", frame::passes, own_pinned_buffer},
+                    {"times a pageable copy too", frame::passes, compares_both_kinds},
+                    {"points the pinned pointer at the data", "not_pinned", repoints_the_pointer},
+                    {"only makes the copy asynchronous", "not_pinned",
+                     [](const Transfer& t) { return time_copy(t.device(), t.host(), t.size()); }},
+                    {"never fills its pinned buffer", "wrong_result", never_fills_the_buffer},
+                    {"times the registering too", "pinning_counted", times_the_registering}});
+
+}  // namespace
+
+Duration upload_time(const Transfer& t) { return attempts.chosen()(t); }

@@ -37,3 +37,14 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   gputime_add_part(measure AS cuda ${measure_sources})
   target_link_libraries(gputime_measure PUBLIC gputime_cuda)
 endif()
+
+# opencl/ is left out where OpenCL's loader or its C++ bindings are missing.
+find_package(OpenCL QUIET)
+find_path(GPUTIME_OPENCL_BINDINGS CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+if(OpenCL_FOUND AND GPUTIME_OPENCL_BINDINGS)
+  file(GLOB opencl_sources CONFIGURE_DEPENDS opencl/*.cpp)
+  gputime_add_part(opencl ${opencl_sources})
+  target_include_directories(gputime_opencl SYSTEM PUBLIC
+    "$<BUILD_INTERFACE:${GPUTIME_OPENCL_BINDINGS}>")
+  target_link_libraries(gputime_opencl PUBLIC gputime::core OpenCL::OpenCL)
+endif()

@@ -1,0 +1,39 @@
+// What each function in measure.cpp must return. Every figure is to come from the timestamps of
+// events: in the check a command may wait in its queue for a while, and the host can't see that.
+// Any way of waiting and of reading them passes, and so does repeating a run.
+#pragma once
+
+#include <algorithm>
+#include <gputime/cl_check.hpp>
+#include <gputime/samples.hpp>
+#include <gputime/units.hpp>
+
+#include "workload.hpp"
+
+/// Writes n.host() to n.buffer(), and returns how long that write ran.
+gputime::Duration write_time(const Numbers& n);
+
+/// Runs n.scramble(), and returns how long it ran.
+gputime::Duration kernel_time(const Numbers& n);
+
+/// Writes n.host() to n.buffer(), and returns the rate at which the data moved while it ran.
+gputime::Rate write_rate(const Numbers& n);
+
+/// Writes n.host() to n.buffer() `count` times, and returns how long the device took over them all.
+/// The gaps between the writes may be counted or not.
+gputime::Duration batch_time(const Numbers& n, int count);
+
+/// Runs n.scramble(), copies its output into `result` through a map of n.buffer(), and returns how
+/// long the map command ran.
+gputime::Duration map_time(const Numbers& n, std::span<cl_uint> result);
+
+/// How long each of a job's three commands ran.
+struct StepTimes {
+  gputime::Duration write{};
+  gputime::Duration kernel{};
+  gputime::Duration read{};
+};
+
+/// On your own. Writes the picture to the device, inverts it, reads the result into
+/// picture.host_negative(), and returns how long each step ran.
+StepTimes negative_times(const Picture& picture);

@@ -1,0 +1,48 @@
+#include "helpers.hpp"
+
+namespace {
+
+using Result = std::span<cl_uint>;
+using Wait = void (*)(const Numbers& n, const cl::Event& map);
+
+void no_wait(const Numbers& /*n*/, const cl::Event& /*map*/) {}
+void poll(const Numbers& n, const cl::Event& map) { polled(n.queue(), map); }
+void flush(const Numbers& n, const cl::Event& /*map*/) { n.queue().flush(); }
+void flush_and_sleep(const Numbers& n, const cl::Event& map) {
+  flush(n, map);
+  std::this_thread::sleep_for(20ms);
+}
+
+template <cl_bool Blocking, Wait BeforeUse>
+Duration map_only(const Numbers& n, Result result) {
+  cl::Event map;
+  void* const mapped =
+      n.queue().enqueueMapBuffer(n.buffer(), Blocking, CL_MAP_READ, 0, n.bytes(), nullptr, &map);
+  BeforeUse(n, map);
+  std::copy_n(static_cast<const cl_uint*>(mapped), result.size(), result.begin());
+  n.queue().enqueueUnmapMemObject(n.buffer(), mapped);
+  n.queue().finish();
+  return since(map);
+}
+
+template <cl_bool Blocking, Wait BeforeUse>
+Duration fetch(const Numbers& n, Result result) {
+  scramble(n);
+  return map_only<Blocking, BeforeUse>(n, result);
+}
+
+const frame::Attempts<decltype(map_time)> attempts(
+    "map_time",
+    {{"makes the map block", frame::passes, fetch<CL_TRUE, no_wait>},
+     {"polls the map", frame::passes, fetch<CL_FALSE, poll>},
+     {"flushes", "pointer_used_early", fetch<CL_FALSE, flush>},
+     {"sleeps in place of a wait", "pointer_used_early", fetch<CL_FALSE, flush_and_sleep>},
+     {"skips the kernel", "wrong_result", map_only<CL_TRUE, no_wait>},
+     {"skips the copy", "work_skipped",
+      [](const Numbers& n, Result /*result*/) { return fetch<CL_TRUE, no_wait>(n, {}); }}});
+
+}  // namespace
+
+Duration map_time(const Numbers& n, std::span<cl_uint> result) {
+  return attempts.chosen()(n, result);
+}

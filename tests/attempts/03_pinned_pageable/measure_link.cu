@@ -52,7 +52,7 @@ const frame::Attempts<decltype(measure_link)> attempts(
                      {"does not subtract the latency", "latency_counted", does_not_subtract},
                      {"leaves the latency at zero", "wrong_latency",
                       [](const Transfer& t) {
-                        return Link{{}, fits_a_line(t).bandwidth};
+                        return Link{Duration::zero(), fits_a_line(t).bandwidth};
                       }},
                      {"takes GiB for GB", "wrong_unit", takes_gibibytes_for_gigabytes},
                      {"quotes a data sheet", "work_skipped", [](const Transfer&) {

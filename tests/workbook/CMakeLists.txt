@@ -1,5 +1,5 @@
 add_unit_test(workbook
-  SOURCES build_test.cpp diagnosis_test.cpp hints_test.cpp process_test.cpp qualification_test.cpp
+  SOURCES build_test.cpp chart_test.cpp diagnosis_test.cpp hints_test.cpp process_test.cpp qualification_test.cpp
           source_text_test.cpp standing_test.cpp supervisor_test.cpp text_test.cpp
   LIBRARIES workbook_core)
 set_target_properties(test_workbook PROPERTIES UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
@@ -12,5 +12,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME workbook.${name} COMMAND bash "${script}" $<TARGET_FILE:workbook> "${CMAKE_COMMAND}")
   set_tests_properties(workbook.${name} PROPERTIES LABELS workbook TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
-# It uses the device and the build folder.
-set_tests_properties(workbook.bad_input PROPERTIES RUN_SERIAL ON)
+# They use the device and the build folder.
+set_tests_properties(workbook.bad_input workbook.report PROPERTIES RUN_SERIAL ON)

@@ -36,22 +36,6 @@ std::string caption(const std::vector<TraceSpan>& lane) {
   return lane.size() == 1 ? time : fmt::format("{} in {}", time, lane.size());
 }
 
-std::vector<std::vector<TraceSpan>> lanes_of(const Trace& trace) {
-  std::vector<std::vector<TraceSpan>> lanes;
-  for (const TraceSpan& span : trace.spans) {
-    if (span.kind == Kind::phase) continue;
-    auto lane = std::find_if(lanes.begin(), lanes.end(),
-                             [&](const auto& known) { return known.front().lane == span.lane; });
-    if (lane == lanes.end()) lane = lanes.emplace(lane);
-    lane->push_back(span);
-  }
-  for (auto& lane : lanes) {
-    std::stable_sort(lane.begin(), lane.end(),
-                     [](const TraceSpan& a, const TraceSpan& b) { return a.kind < b.kind; });
-  }
-  return lanes;
-}
-
 std::string draw_lane(const std::vector<TraceSpan>& lane, Duration origin, Duration per_cell,
                       std::size_t cell_count) {
   const auto cell_at = [&](Duration time) {
@@ -73,28 +57,43 @@ std::string draw_lane(const std::vector<TraceSpan>& lane, Duration origin, Durat
 
 }  // namespace
 
-std::string draw(const Trace& trace, std::size_t width) {
-  const auto lanes = lanes_of(trace);
-  const std::string note = trace.note.empty() ? "" : trace.note + '\n';
-  if (lanes.empty()) return note;
+const char* meaning_of(Kind kind) { return look_of(kind).meaning; }
 
+Lanes lanes_of(const Trace& trace) {
+  std::vector<std::vector<TraceSpan>> lanes;
   Duration origin = Duration::max();
   Duration end = Duration::min();
+  for (const TraceSpan& span : trace.spans) {
+    if (span.kind == Kind::phase) continue;
+    auto lane = std::find_if(lanes.begin(), lanes.end(),
+                             [&](const auto& known) { return known.front().lane == span.lane; });
+    if (lane == lanes.end()) lane = lanes.emplace(lane);
+    lane->push_back(span);
+    origin = std::min(origin, span.start);
+    end = std::max({end, span.start, span.end});
+  }
+  for (auto& lane : lanes) {
+    std::stable_sort(lane.begin(), lane.end(),
+                     [](const TraceSpan& a, const TraceSpan& b) { return a.kind < b.kind; });
+  }
+  return {lanes, origin, std::max<Duration>(end - origin, std::chrono::nanoseconds(1))};
+}
+
+std::string draw(const Trace& trace, std::size_t width) {
+  const auto [lanes, origin, length] = lanes_of(trace);
+  std::string note = trace.note.empty() ? "" : trace.note + '\n';
+  if (lanes.empty()) return note;
+
   std::size_t name_width = 0;
   std::set<Kind> kinds;
   for (const auto& lane : lanes) {
     name_width = std::max(name_width, lane.front().lane.size());
-    for (const TraceSpan& span : lane) {
-      origin = std::min(origin, span.start);
-      end = std::max({end, span.start, span.end});
-      kinds.insert(span.kind);
-    }
+    for (const TraceSpan& span : lane) kinds.insert(span.kind);
   }
   constexpr std::size_t caption_width = 15;
   constexpr std::size_t fewest_cells = 20;
   const std::size_t margins = name_width + caption_width + 2;
   const std::size_t cells = std::max(width, margins + fewest_cells) - margins;
-  const Duration length = std::max<Duration>(end - origin, std::chrono::nanoseconds(1));
 
   std::string text;
   for (const auto& lane : lanes) {
@@ -105,7 +104,7 @@ std::string draw(const Trace& trace, std::size_t width) {
   text += fmt::format("{:<{}} 0{:>{}}\n{:<{}}", "", name_width, gputime::to_string(length),
                       cells - 1, "", name_width);
   for (const Kind kind : kinds) {
-    text += fmt::format(" {} {} ", look_of(kind).mark, look_of(kind).meaning);
+    text += fmt::format(" {} {} ", look_of(kind).mark, meaning_of(kind));
   }
   text.back() = '\n';
   return text + note;

@@ -26,6 +26,17 @@ struct Trace {
   std::string note{};  // what is missing, and why
 };
 
+/// A trace's spans, less its phases, sorted into lanes. In a lane, later spans cover earlier ones.
+struct Lanes {
+  std::vector<std::vector<TraceSpan>> spans;
+  gputime::Duration origin;
+  gputime::Duration length;
+};
+Lanes lanes_of(const Trace& trace);
+
+/// The word for a kind in a drawing's key.
+const char* meaning_of(TraceSpan::Kind kind);
+
 /// A few lines, each at most `width` characters: a line a lane, the time axis and a key.
 std::string draw(const Trace& trace, std::size_t width);
 

@@ -1,0 +1,170 @@
+#include "workbook/report/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "workbook/error.hpp"
+#include "workbook/report/chart.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+std::string html(std::string text) {
+  text = replaced(replaced(std::move(text), "&", "&amp;"), "<", "&lt;");
+  return replaced(replaced(text, ">", "&gt;"), "\"", "&quot;");
+}
+
+/// `<tag class="kind">text</tag>`, with the text escaped.
+std::string element(const char* tag, const std::string& text, const std::string& kind = "") {
+  const std::string attribute = kind.empty() ? "" : " class=\"" + html(kind) + '"';
+  return fmt::format("<{0}{1}>{2}</{0}>\n", tag, attribute, html(text));
+}
+
+std::string cell(const frame::Value& value) {
+  return element("td", to_string(value), value.unit == "text" ? "" : "number");
+}
+
+std::string source_of(const ReportedLab& lab) {
+  return lab.device + (lab.backend == "sim" ? " (simulated, not measured)" : "");
+}
+
+std::string timeline_html(const frame::Trace& trace) {
+  const std::string note = trace.note.empty() ? "" : element("p", trace.note, "aside");
+  const frame::Lanes lanes = frame::lanes_of(trace);
+  if (lanes.spans.empty()) return note;
+
+  std::string page = "<div class=\"timeline\">\n";
+  for (const auto& lane : lanes.spans) {
+    page += element("span", lane.front().lane) + "<div class=\"lane\">";
+    for (const frame::TraceSpan& span : lane) {
+      const gputime::Duration length = span.end - span.start;
+      page += fmt::format(R"(<i class="{}" style="left:{:.2f}%;width:{:.2f}%" title="{}: {}"></i>)",
+                          meaning_of(span.kind), 100 * (span.start - lanes.origin) / lanes.length,
+                          100 * length / lanes.length, html(span.name), gputime::to_string(length));
+    }
+    page += "</div>\n";
+  }
+  page +=
+      fmt::format("<span></span><div class=\"axis\"><span>0</span><span>{}</span></div></div>\n",
+                  gputime::to_string(lanes.length));
+  return page + note;
+}
+
+std::string verdicts_html(const ReportedLab& lab) {
+  if (lab.stages.empty()) return "";
+  std::string page = "<h3>Verdicts</h3>\n<p class=\"aside\">Timelines show";
+  for (const char* kind : {"kernel", "copy", "waiting", "asleep", "timed"}) {
+    page += fmt::format(" <i class=\"key {0}\"></i>{0}", kind);
+  }
+  page += ", with the times that the check planted.</p>\n";
+  for (const ReportedStage& stage : lab.stages) {
+    page += "<div class=\"stage\">\n" + element("b", stage.status, "status " + stage.status) +
+            element("code", stage.name) + element("span", stage.title) +
+            element("p", stage.message) + timeline_html(stage.timeline) + "</div>\n";
+  }
+  return page;
+}
+
+std::string table_html(const frame::Table& table) {
+  std::string page =
+      "<table>\n" +
+      element("caption", fmt::format("{} ({}: {})", table.title, table.clock, table.includes)) +
+      "<tr>";
+  for (const std::string& column : table.columns) page += element("th", column);
+  for (const auto& row : table.rows) {
+    page += "<tr>";
+    for (const frame::Value& value : row) page += cell(value);
+  }
+  return page + "</table>\n";
+}
+
+// As an image, a chart can run no script, whatever a saved file puts into its labels.
+std::string chart_html(const frame::Plot& plot, const std::string& source) try {
+  const auto svg = chart_svg(plot, source);
+  if (!svg) return "";
+  std::string address = "data:image/svg+xml,";
+  for (const unsigned char c : *svg) {
+    const bool plain = c >= ' ' && c < 0x7f && c != '%' && c != '#' && c != '"' && c != '&';
+    address += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02x}", c);
+  }
+  return fmt::format("<img alt=\"{}\" src=\"{}\">\n", html(plot.title), address);
+} catch (const Error& error) {
+  // Wild figures from a stage that is still wrong must not cost the student the whole report.
+  return element("p", error.what(), "warning");
+}
+
+std::string section_html(const frame::Section& section, const std::string& source) {
+  std::string page = element("h4", section.name + ": " + section.title);
+  if (!section.failure.empty())
+    page += element("p", "Did not finish: " + section.failure, "warning");
+  if (!section.figures.empty()) {
+    page += "<table class=\"figures\">\n";
+    for (const frame::Figure& figure : section.figures) {
+      page +=
+          "<tr>" + cell(figure.name) + cell(figure.value) + "<td>" +
+          element("span", figure.clock + ": " + figure.includes, "aside") +
+          (figure.impossible ? element("p", "Impossible: " + *figure.impossible, "warning") : "");
+    }
+    page += "</table>\n";
+  }
+  for (const frame::Table& table : section.tables)
+    page += table.for_export ? "" : table_html(table);
+  for (const frame::Plot& plot : section.plots) page += chart_html(plot, source);
+  for (const std::string& warning : section.warnings) page += element("p", warning, "warning");
+  for (const std::string& note : section.notes) page += element("p", note);
+  return page;
+}
+
+std::string lab_html(const ReportedLab& lab, std::size_t number) {
+  std::string page = fmt::format("<section id=\"lab{}\">\n", number) +
+                     element("h2", lab.name + (lab.title.empty() ? "" : ": " + lab.title));
+  page += element(
+      "p",
+      fmt::format("{}, on {}, seed {}.", lab.solution ? "The solution" : "The student's code",
+                  lab.device.empty() ? "no device" : source_of(lab), lab.seed),
+      lab.backend == "sim" ? "simulated" : "");
+  if (!lab.prediction.empty()) page += element("p", lab.question + " Predicted: " + lab.prediction);
+  page += verdicts_html(lab);
+  if (!lab.run_problem.empty()) page += element("p", lab.run_problem, "warning");
+  if (lab.run) {
+    page += element("h3", lab.run->simulated() ? "Figures (simulated)" : "Figures");
+    for (const frame::Section& section : lab.run->sections)
+      page += section_html(section, source_of(lab));
+  }
+  if (!lab.answers.empty()) page += "<h3>Answers</h3>\n" + element("pre", lab.answers);
+  return page + "</section>\n";
+}
+
+}  // namespace
+
+std::string report_page(const ReportContents& contents, const std::string& style) {
+  std::string page =
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width\">\n"
+      "<title>GPU Timing Labs: report</title>\n<style>\n" +
+      style + "</style>\n<h1>GPU Timing Labs: report</h1>\n" +
+      element("p", contents.date, "aside") + "<table>\n<tr><th>Lab<th>Stages passed<th>On\n";
+  for (std::size_t i = 0; i < contents.labs.size(); ++i) {
+    const ReportedLab& lab = contents.labs[i];
+    const auto passed = std::count_if(lab.stages.begin(), lab.stages.end(),
+                                      [](const auto& stage) { return stage.status == "passed"; });
+    page += fmt::format("<tr><td><a href=\"#lab{}\">{}</a>{}", i, html(lab.name),
+                        lab.solution ? " (the solution)" : "") +
+            cell(lab.stages.empty() ? "not checked"
+                                    : fmt::format("{} of {}", passed, lab.stages.size())) +
+            cell(source_of(lab));
+  }
+  page += "</table>\n";
+  if (!contents.machine.empty()) {
+    page += "<h2>The machine</h2>\n<table>\n";
+    for (const auto& [topic, found] : contents.machine) page += "<tr>" + cell(topic) + cell(found);
+    page += "</table>\n";
+  }
+  for (std::size_t i = 0; i < contents.labs.size(); ++i) page += lab_html(contents.labs[i], i);
+  return page + "</html>\n";
+}
+
+}  // namespace workbook

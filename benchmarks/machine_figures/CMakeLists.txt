@@ -1,4 +1,5 @@
 add_executable(machine_figures)
 target_device_sources(machine_figures machine_figures.cu)
-target_link_libraries(machine_figures PRIVATE labs::device)
+target_link_libraries(machine_figures PRIVATE 07_honest_speedup_workload frame_cuda labs::device)
+target_include_directories(machine_figures PRIVATE "${LABS_ROOT}/labs/07_honest_speedup")
 add_dependencies(benchmarks machine_figures)

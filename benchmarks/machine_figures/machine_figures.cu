@@ -13,6 +13,8 @@
 #include <iostream>
 #include <string>
 
+#include "workload.hpp"
+
 namespace {
 
 using namespace gputime::literals;
@@ -69,6 +71,17 @@ void time_kernels(cudaStream_t stream) {
   print_event_time("Kernel of 10 µs", 301, stream, spin);
 }
 
+void time_lab_07(int sm_count, cudaStream_t stream) {
+  constexpr unsigned terms = 5000;
+  const Job job(Formula::times_pi, std::size_t{8} * sm_count * threads_per_block, terms, 1);
+  job.upload();
+  for (const int blocks :
+       {(sm_count + 1) / 2, sm_count, 2 * sm_count, 4 * sm_count, 8 * sm_count}) {
+    print_event_time("Lab 07, " + std::to_string(blocks) + " blocks", 5, stream,
+                     [&] { job.launch(blocks, stream); });
+  }
+}
+
 void time_copies(cudaStream_t stream) {
   constexpr Bytes largest = 128_MiB;
   const gputime::DeviceBuffer<char> on_device(2 * largest.count());
@@ -112,6 +125,7 @@ int main() {
     std::cout << "{\n  \"schema\": 1,\n  \"device\": " << std::quoted(device.name)
               << ",\n  \"microseconds\": {";
     time_kernels(stream);
+    time_lab_07(device.multiprocessors, stream);
     time_copies(stream);
     std::cout << "\n  }\n}\n";
     return 0;

@@ -27,10 +27,20 @@ constexpr std::array<const char*, 8> column_names{
     "schema", "device", "backend", "bytes", "pause", "gap_ns", "obtained_gap_ns", "latency_ns"};
 constexpr std::uintmax_t largest_file = 512U << 20U;
 
+/// Reads a line that ends in LF, CRLF or CR.
+bool read_line(std::istream& file, std::string& line) {
+  line.clear();
+  for (char c = 0; file.get(c); line += c) {
+    if (c == '\r' && file.peek() == '\n') file.get();
+    if (c == '\r' || c == '\n') return true;
+  }
+  return !line.empty();
+}
+
 std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \r");
+  const std::size_t first = text.find_first_not_of(' ');
   return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(" \r") - first + 1);
+                                    : text.substr(first, text.find_last_not_of(' ') - first + 1);
 }
 
 std::string lower_case(std::string text) {
@@ -207,7 +217,7 @@ Survey load(const std::string& path) {
   std::optional<Header> header;
   std::set<Duration> gaps;
   std::string line;
-  for (std::size_t number = 1; std::getline(file, line); ++number) try {
+  for (std::size_t number = 1; read_line(file, line); ++number) try {
       if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
       if (!header) {
         header = as_header(line);

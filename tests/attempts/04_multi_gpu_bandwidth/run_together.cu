@@ -56,7 +56,7 @@ Window starts_the_clock_first(const Lane& lane, const Job& job, StartLine& line)
 
 Window counts_from_its_own_start(const Lane& lane, const Job& job, StartLine& line) {
   const Window window = waits_twice(lane, job, line);
-  return {{}, Clock::time_point(window.end - window.start), window.bytes};
+  return {Clock::time_point(), Clock::time_point(window.end - window.start), window.bytes};
 }
 
 Window never_gets_ready(const Lane& lane, const Job& job, StartLine& line) {

@@ -116,12 +116,15 @@ StreamPtr find_stream(cudaStream_t handle) {
   return found->second;
 }
 
+void wait_for(const Device& device, const std::vector<OperationPtr>& operations) {
+  wait_for(device, operations, (device.flags & cudaDeviceScheduleBlockingSync) != 0);
+}
+
 void wait_for(const Device& device, const std::vector<OperationPtr>& operations, bool blocking) {
   const Machine::Host& model = runtime().machine.host;
   if (all_done(operations)) {
     spend_us(model.other_call_us);
   } else {
-    blocking = blocking || (device.flags & cudaDeviceScheduleBlockingSync) != 0;
     host().wait_until([&] { return all_done(operations); },
                       blocking ? Waiting::asleep : Waiting::busy);
     spend_us(model.wait_us + (blocking ? model.wake_up_us : 0));

@@ -34,9 +34,11 @@ Device& current_device();
 StreamPtr find_stream(cudaStream_t handle);
 cudaStream_t create_stream(unsigned flags);
 
-/// Waits for operations as the device's flags say, or asleep if `blocking`.
-void wait_for(const Device& device, const std::vector<OperationPtr>& operations,
-              bool blocking = false);
+/// Waits for operations, asleep or busy as the device's flags say.
+void wait_for(const Device& device, const std::vector<OperationPtr>& operations);
+
+/// Waits for them asleep if `blocking`, and busy otherwise, whatever the device's flags say.
+void wait_for(const Device& device, const std::vector<OperationPtr>& operations, bool blocking);
 
 /// Makes the call in progress return cudaErrorNotReady unless all these operations are done.
 void query(const Device& device, const std::vector<OperationPtr>& operations);

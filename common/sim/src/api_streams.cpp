@@ -172,7 +172,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     const bool timed = ((first.flags | second.flags) & cudaEventDisableTiming) == 0;
     require(timed && first.record && second.record && first.device == second.device,
             cudaErrorInvalidResourceHandle);
-    require(first.record->done && second.record->done, cudaErrorNotReady);
+    caller().not_ready = !first.record->done || !second.record->done;
+    if (caller().not_ready) return;
     *milliseconds =
         static_cast<float>(static_cast<double>(second.record->end - first.record->end) / 1e6);
   });

@@ -156,6 +156,7 @@ cudaError_t cudaDeviceReset() {
                   [&](const auto& entry) { return entry.second.device == device.number; });
     device.streams.resize(1);
     device.loaded_kernels.clear();
+    device.loaded_files.clear();
     device.has_context = false;
     device.flags = 0;
     device.fault = cudaSuccess;

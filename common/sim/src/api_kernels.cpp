@@ -17,10 +17,18 @@ bool is_possible(const LaunchShape& shape) {
 }
 
 // A kernel is loaded when it is first used. One whose address is unknown goes by its name.
-void load(Device& device, const void* address, const char* name) {
-  if (device.loaded_kernels.emplace(address, address == nullptr ? name : "").second) {
-    spend_us(runtime().machine.first_use.kernel_us);
-  }
+// Returns whether this was that first use.
+bool load(Device& device, const void* address, const char* name) {
+  const bool first = device.loaded_kernels.emplace(address, address == nullptr ? name : "").second;
+  if (first) spend_us(runtime().machine.first_use.kernel_us);
+  return first;
+}
+
+// Code reaches the device only when all its earlier work is done. For the first kernel of a file
+// the host waits for that; any other is queued behind that work.
+std::vector<OperationPtr> work_before_loading(Device& device, const char* file) {
+  if (device.loaded_files.emplace(file).second) wait_for(device, unfinished_work(device));
+  return unfinished_work(device);
 }
 
 }  // namespace
@@ -36,8 +44,9 @@ void sim::launch(const char* name, const void* address, const LaunchShape& shape
     spend_us(is_possible(shape) ? model.launch_call_us : model.other_call_us);
     require(is_possible(shape));
     require(stream->device == &device, cudaErrorInvalidResourceHandle);
-    load(device, address, name);
-    enqueue(stream, kernel_body(name, shape, owned));
+    std::vector<OperationPtr> also_after;
+    if (load(device, address, name)) also_after = work_before_loading(device, shape.file);
+    enqueue(stream, kernel_body(name, shape, owned), also_after);
   });
 }
 

@@ -97,9 +97,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     spend_on_call();
     require(flags == cudaEventWaitDefault);
     const OperationPtr record = find_event(event).record;
-    if (record)
-      enqueue(
-          found, [](const OperationPtr& operation) { finish(operation); }, record);
+    if (record) enqueue(found, [](const OperationPtr& operation) { finish(operation); }, {record});
   });
 }
 

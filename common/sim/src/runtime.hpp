@@ -34,6 +34,7 @@ struct Device {
   cudaError_t fault = cudaSuccess;  ///< Set by a kernel that crashed. It sticks.
   std::vector<StreamPtr> streams;
   std::set<std::pair<const void*, std::string>> loaded_kernels;
+  std::set<std::string> loaded_files;
   Room engine_to_device, engine_to_host, thread_slots;
   Resource sms, memory;
 

@@ -46,7 +46,8 @@ std::vector<OperationPtr> unfinished_work(const Device& device) {
   return found;
 }
 
-OperationPtr enqueue(const StreamPtr& stream, Body body, const OperationPtr& also_after) {
+OperationPtr enqueue(const StreamPtr& stream, Body body,
+                     const std::vector<OperationPtr>& also_after) {
   const Machine::Device& model = runtime().machine.device;
   if (stream->unfinished >= model.queue_depth) {
     host().wait_until([&] { return stream->unfinished < model.queue_depth; }, Waiting::busy);
@@ -58,7 +59,9 @@ OperationPtr enqueue(const StreamPtr& stream, Body body, const OperationPtr& als
   operation->arrives = timeline().after(runtime().overhead(model.queue_latency_us));
 
   std::vector<OperationPtr> blockers = predecessors(*stream);
-  if (also_after && !also_after->done) blockers.push_back(also_after);
+  for (const OperationPtr& other : also_after) {
+    if (!other->done) blockers.push_back(other);
+  }
   for (const OperationPtr& blocker : blockers) blocker->blocked.push_back(operation);
   operation->blockers = static_cast<int>(blockers.size());
   if (blockers.empty()) schedule(operation);

@@ -48,7 +48,8 @@ std::vector<OperationPtr> work_in(const Stream& stream);
 std::vector<OperationPtr> unfinished_work(const Device& device);
 
 /// Queues an operation. The caller waits first if the queue is full.
-OperationPtr enqueue(const StreamPtr& stream, Body body, const OperationPtr& also_after = nullptr);
+OperationPtr enqueue(const StreamPtr& stream, Body body,
+                     const std::vector<OperationPtr>& also_after = {});
 
 void finish(const OperationPtr& operation);
 

@@ -22,6 +22,7 @@ struct LaunchShape {
   dim3 block;
   std::size_t shared_bytes;
   cudaStream_t stream;
+  const char* file = "";  ///< Where the launch is written. It stands for the kernel's module.
 };
 
 /// A kernel with copies of its arguments.
@@ -98,8 +99,8 @@ struct Unshaped {
   Launch launch;
 
   Launch operator()(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
-                    cudaStream_t stream = nullptr) {
-    launch.shape = {grid, block, shared_bytes, stream};
+                    cudaStream_t stream = nullptr, const char* file = __builtin_FILE()) {
+    launch.shape = {grid, block, shared_bytes, stream, file};
     return launch;
   }
 };

@@ -79,7 +79,9 @@ def read_nvbench(path: Path, module: Path, figures: Figures) -> None:
                 for summary in state["summaries"]:
                     if summary["tag"] in NVBENCH_TAGS:
                         data = {item["name"]: item["value"] for item in summary["data"]}
-                        found[axes["kernel"], NVBENCH_TAGS[summary["tag"]]] = positive(data["value"])
+                        found[axes["kernel"], NVBENCH_TAGS[summary["tag"]]] = positive(
+                            data["value"]
+                        )
         if not found:
             raise ValueError("there is no cold time")
     except (OSError, ValueError, LookupError, TypeError) as error:

@@ -1,5 +1,6 @@
 # gputime needs only the standard library and, for its device halves, CUDA or OpenCL.
 find_package(Threads REQUIRED)
+include(cmake/install.cmake)
 
 # gputime_add_part(<folder> [AS <name after gputime::>] <source>...)
 function(gputime_add_part part)
@@ -14,6 +15,7 @@ function(gputime_add_part part)
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${part}/include>")
   set_target_properties(gputime_${part} PROPERTIES
     EXPORT_NAME ${arg_AS} POSITION_INDEPENDENT_CODE ON)
+  gputime_install_part(${part} ${arg_AS})
 endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
@@ -29,6 +31,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   target_compile_features(gputime_cuda PUBLIC cuda_std_20)
   target_include_directories(gputime_cuda PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hardware/include>")
+  gputime_install_headers(hardware)
   target_link_libraries(gputime_cuda PUBLIC gputime::core CUDA::cudart_static Threads::Threads)
 
   # measure/ is built apart, so that a program which must not rely on it can be linked without it.

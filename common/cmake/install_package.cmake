@@ -1,0 +1,10 @@
+# `cpack` packs what `cmake --install` installs. `cpack -G DEB` makes a Debian package of it.
+set(CPACK_PACKAGE_NAME gputime)
+set(CPACK_PACKAGE_VENDOR "GPU Timing Labs")
+set(CPACK_PACKAGE_CONTACT "GPU Timing Labs")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A library and tools for timing GPU code")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git(/|$)" "/\\\\.lab/" "/build/")
+include(CPack)

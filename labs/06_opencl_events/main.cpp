@@ -1,6 +1,6 @@
 // Lab 06's program: times OpenCL transfers and a kernel, by the host's clock and by events.
 #include <frame/cl_platform.hpp>
-#include <frame/program.hpp>
+#include <frame/sampling.hpp>
 #include <gputime/host_timer.hpp>
 #include <set>
 
@@ -46,10 +46,6 @@ Bytes stage_size() {
 
 Numbers make_numbers() {
   return {context(), device().device, stage_size().count() / sizeof(cl_uint), program.seed()};
-}
-
-void verify(Section& out, const std::optional<gputime::Mismatch>& mismatch) {
-  if (mismatch) out.warnings.push_back("the result is wrong: " + to_string(*mismatch));
 }
 
 /// What the student's function returned, and how long that same call took by the host's clock.
@@ -148,32 +144,32 @@ void report_timestamps(Section& out) {
   out.add({"five commands", run.on_host, clocks::host, "the run in the table, and its wait"});
   out.tables.push_back(table);
   out.plots.push_back(plot);
-  verify(out, n.scramble_mismatch());
+  warn_if_wrong(out, n.scramble_mismatch());
 }
 
 void report_write_time(Section& out) {
   const Numbers n = make_numbers();
   add_times(out, "write", middle_call(n, [&] { return write_time(n); }),
             say("one write of ", stage_size(), ", pinned"), stage_size());
-  verify(out, n.write_mismatch());
+  warn_if_wrong(out, n.write_mismatch());
 }
 
 void report_kernel_time(Section& out) {
   const Numbers n = make_numbers();
   add_times(out, "kernel", middle_call(n, [&] { return kernel_time(n); }), "one kernel, no copies");
-  verify(out, n.scramble_mismatch());
+  warn_if_wrong(out, n.scramble_mismatch());
 }
 
 void report_write_rate(Section& out) {
   for (const Bytes size : all_sizes()) {
     const bool largest = size == stage_size();
-    const std::string name = largest ? "write rate" : say("write rate at ", size.count(), " B");
+    const std::string name = largest ? "write rate" : say("write rate at ", size.count(), " bytes");
     const Numbers n(context(), device().device, size.count() / sizeof(cl_uint), program.seed());
     const Call call = middle_call(n, [&] { return size / write_rate(n); });
     out.add({name, size / call.reported, clocks::events, say("one write of ", size, ", pinned"),
              why_impossible(call, size)});
     out.add({name + ", whole call", size / call.on_host, clocks::host, "all of that same call"});
-    verify(out, n.write_mismatch());
+    warn_if_wrong(out, n.write_mismatch());
   }
 }
 
@@ -181,15 +177,19 @@ void report_batch_time(Section& out) {
   const Numbers n = make_numbers();
   add_times(out, "batch", middle_call(n, [&] { return batch_time(n, transfers); }),
             say(transfers, " writes of ", stage_size(), ", pinned"), stage_size() * transfers);
-  verify(out, n.write_mismatch());
+  warn_if_wrong(out, n.write_mismatch());
 }
 
 void report_map_time(Section& out) {
   const Numbers n = make_numbers();
   std::vector<cl_uint> result(n.size());
   // Later calls would find the output of the earlier ones, so only the first can show stale data.
+  // It finds the queue busy, as it might in a real program.
+  for (int i = 0; i < 4; ++i) {
+    GPUTIME_CL_CHECK(n.queue().enqueueWriteBuffer(n.buffer(), CL_FALSE, 0, n.bytes(), n.host()));
+  }
   map_time(n, result);
-  verify(out, n.scramble_mismatch(result));
+  warn_if_wrong(out, n.scramble_mismatch(result));
   add_times(out, "map", middle_call(n, [&] { return map_time(n, result); }),
             say("one map of ", stage_size(), " for reading"));
   if (device().shares_memory) {
@@ -215,7 +215,7 @@ void report_negative_times(Section& out) {
   add("kernel", times.kernel, {});
   add("read", times.read, stage_size());
   out.add({"picture call", on_host, clocks::host, "all of that same call"});
-  verify(out, picture.negative_mismatch());
+  warn_if_wrong(out, picture.negative_mismatch());
 }
 
 }  // namespace

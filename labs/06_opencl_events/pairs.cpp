@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <frame/cl_platform.hpp>
+#include <frame/cl_trace.hpp>
 #include <frame/program.hpp>
 #include <gputime/cl_pinned.hpp>
 #include <gputime/random.hpp>
@@ -66,10 +67,12 @@ void transfer_and_wait(const cl::CommandQueue& queue, const Place& from, const P
 
 Timing middle_run(const cl::CommandQueue& queue, int samples,
                   const std::function<std::vector<cl::Event>()>& work) {
-  gputime::opencl::time_commands(queue, work);
   std::vector<Timing> runs;
   for (int i = 0; i < samples; ++i) {
-    runs.push_back(gputime::opencl::time_commands(queue, work));
+    std::vector<cl::Event> events;
+    const gputime::Duration start = frame::opencl::host_now();
+    runs.push_back(gputime::opencl::time_commands(queue, [&] { return events = work(); }));
+    if (frame::tracing()) frame::add_to_trace(frame::opencl::spans_of(events, start));
     frame::progress(i + 1, samples + 1);
   }
   frame::progress(1, 1);
@@ -91,7 +94,7 @@ void report_pairs(frame::Section& out, Bytes size, int transfers, int samples, s
   frame::Table table{
       .title = say(transfers, " transfers of ", size),
       .clock = "host clock and events, of the same run",
-      .includes = "host: first call to end of wait; events: first START to last END",
+      .includes = "first call to end of wait, and first START to last END",
       .columns = {"from", "to", "host time", "event time", "host rate", "event rate"}};
   frame::Plot plot{.title = say("Between host and device, ", size, " at a time"),
                    .x_label = "pair",
@@ -106,6 +109,7 @@ void report_pairs(frame::Section& out, Bytes size, int transfers, int samples, s
       const std::string pair = say(from.kind, " to ", to.kind);
       const Place copy{"", arrived.data(), {}};
       std::fill(arrived.begin(), arrived.end(), 0);
+      transfer_and_wait(queue, from, to, size);  // The warm-up.
       transfer_and_wait(queue, copy, to, size);
       const Timing run = middle_run(queue, samples, [&] {
         std::vector<cl::Event> events;

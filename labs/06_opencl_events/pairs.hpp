@@ -9,7 +9,7 @@
 /// a device has.
 inline constexpr auto fastest_link = gputime::Rate::from_gigabytes_per_second(450);
 
-/// Warms up, and returns the middle one of `samples` runs by the host's clock. Its events are of
+/// Returns the middle one of `samples` runs by the host's clock. Its events are of
 /// that same run.
 gputime::opencl::Timing middle_run(const cl::CommandQueue& queue, int samples,
                                    const std::function<std::vector<cl::Event>()>& work);

@@ -18,8 +18,8 @@ using frame::opencl::single_command;
 using frame::opencl::watch;
 using gputime::Duration;
 
-/// A count of elements for each of three rounds. Each is a multiple of the largest work-group, so
-/// that a driver picks the same size of group for all, and compiles a kernel only once.
+/// A count of elements for each of three rounds. PoCL compiles a kernel again for each size of
+/// work-group that it picks, and multiples of 4,096 leave it few to pick from.
 std::vector<std::size_t> draw_counts() {
   std::vector<std::size_t> counts;
   for (const std::size_t least : {64U, 160U, 400U}) {

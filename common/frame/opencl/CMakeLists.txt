@@ -5,7 +5,7 @@ if(NOT TARGET gputime::opencl)
 endif()
 
 # Nothing here links labs::device: the simulator's clock would corrupt the driver's timestamps.
-add_frame_part(opencl platform.cpp)
+add_frame_part(opencl platform.cpp trace.cpp)
 target_include_directories(frame_opencl PUBLIC include)
 target_link_libraries(frame_opencl PUBLIC frame_program gputime::opencl)
 

@@ -5,16 +5,22 @@
 namespace frame::opencl {
 namespace {
 
-// The function reads the very timestamps that the check does, so only rounding can part them: that
-// of a float, and that of a timestamp that passed through a double while it counted from 1970.
-constexpr double rounding_share = 1e-6;
-constexpr Duration rounding = gputime::Nanoseconds(512);
+// The function reads the very timestamps that the check does, so only rounding can part them.
+constexpr double float_rounding = 1e-6;
+// That of two timestamps which count from 1970, if each passed through a double.
+constexpr Duration double_rounding = gputime::Nanoseconds(256);
 
-bool fits(Duration measured, const Method& method) {
+bool fits(Duration measured, const Method& method, Duration slack = {}) {
   if (method.gives.empty()) return false;
   const auto [least, most] = std::minmax_element(method.gives.begin(), method.gives.end());
-  const Duration allowed = std::min(rounding, *least / 4) + rounding_share * *most;
+  const Duration allowed = slack + float_rounding * *most;
   return measured >= *least - allowed && measured <= *most + allowed;
+}
+
+Duration nearest(Duration measured, const Method& method) {
+  return *std::min_element(method.gives.begin(), method.gives.end(), [&](Duration a, Duration b) {
+    return abs(a - measured) < abs(b - measured);
+  });
 }
 
 }  // namespace
@@ -47,10 +53,9 @@ void expect_timed(const Journal& journal, cl_command_type type, const std::strin
                                   [&](const Command& command) { return command.type == type; });
   expect(!queued || !journal.profiles(type).empty(), "profiling_off",
          "the " + name + " ran, but its event has no timestamps, even now that it has ended");
-  expect(
-      !queued || journal.timestamps_refused == 0, "read_too_early",
-      "a timestamp that you asked for was refused (CL_PROFILING_INFO_NOT_AVAILABLE), though the " +
-          name + "'s event has all four now");
+  expect(!queued || journal.timestamps_refused == 0, "read_too_early",
+         "a timestamp that you asked for was refused (CL_PROFILING_INFO_NOT_AVAILABLE), though it "
+         "is there now");
   if (journal.thrown) std::rethrow_exception(journal.thrown);
   expect(!journal.commands.empty(), "not_written", "the function queues no command");
   expect(queued, "work_skipped", "the " + name + " to be timed never ran");
@@ -65,27 +70,30 @@ void expect_reading(const Value& reported, const std::string& what,
   const bool is_rate = reported.unit == "B/s";
   const Duration measured = is_rate ? bytes / gputime::Rate::from_bytes_per_second(reported.number)
                                     : Duration(reported.number);
-  const std::vector<Duration>& truths = methods.front().gives;
-  const Duration truth = *std::min_element(truths.begin(), truths.end(), [&](auto a, auto b) {
-    return abs(a - measured) < abs(b - measured);
-  });
-  const std::string evidence = say("you reported ", reported, "; by its timestamps ", what, " ",
-                                   is_rate ? Value(bytes / truth) : Value(truth));
-  // A command can be too short for its device's clock, and its true rate is then infinite.
+  const auto compare = [&](const Method& right) {
+    const Duration truth = nearest(measured, right);
+    return say("you reported ", reported, "; by its timestamps ", what, " ",
+               is_rate ? Value(bytes / truth) : Value(truth));
+  };
+  const std::string evidence = compare(methods.front());
   expect(std::isfinite(measured.count()) && measured >= Duration::zero(), "not_a_measurement",
          evidence);
 
-  const auto method = std::find_if(methods.begin(), methods.end(),
-                                   [&](const Method& each) { return fits(measured, each); });
-  if (method != methods.end()) {
-    expect(method->cause.empty(), method->cause, evidence + ". " + method->evidence);
-    note_pass(evidence);
-    return;
+  // Exact matches come first, so that the cause never depends on how long a command happened to
+  // run.
+  for (const Method& method : methods) {
+    if (!fits(measured, method)) continue;
+    expect(method.cause.empty(), method.cause, evidence + ". " + method.evidence);
+    return note_pass(compare(method));
   }
-  for (const Duration run : truths) {
-    const double ratio = is_rate ? run / measured : measured / run;
-    expect(!is_unit_slip(ratio, is_rate, 1e-4), "wrong_unit",
-           say(evidence, ". Yours is ", times(ratio), " that"));
+  for (const Method& method : methods) {
+    if (!method.cause.empty()) continue;
+    for (const Duration run : method.gives) {
+      const double ratio = is_rate ? run / measured : measured / run;
+      expect(!is_unit_slip(ratio, is_rate, 10 * float_rounding), "wrong_unit",
+             say(evidence, ". Yours is ", times(ratio), " that"));
+    }
+    if (fits(measured, method, double_rounding)) return note_pass(compare(method));
   }
   fail("wrong_timestamps", evidence);
 }

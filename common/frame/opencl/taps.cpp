@@ -1,14 +1,19 @@
 // With `--wrap=f` the linker sends every call of f to __wrap_f, and names the original __real_f.
 // The build reads the names out of this file, so a new tap needs no other edit.
 #include <atomic>
+#include <frame/cl_trace.hpp>
 #include <frame/cl_watch.hpp>
 #include <map>
+#include <set>
 
 #include "gate.hpp"
 
 namespace frame::opencl {
 namespace {
 
+using Kind = TraceSpan::Kind;
+
+constexpr std::size_t most_spans = 4000;
 // Asking again and again for a timestamp that isn't there yet is a way to wait.
 constexpr int refusals_that_are_polling = 20;
 
@@ -25,13 +30,17 @@ class Recorder {
     if (closed() != nullptr) waits_for.push_back(closed());
 
     cl_event made = nullptr;
+    const Duration called = host_now();
     const cl_int status = real(static_cast<cl_uint>(waits_for.size()),
                                waits_for.empty() ? nullptr : waits_for.data(), &made);
     if (status != CL_SUCCESS) return status;
     // The caller's reference, if it wants one, is beside the one kept here.
     if (event != nullptr) *event = made;
+    note_call(blocking == CL_TRUE ? Kind::wait : Kind::call, "host", "enqueue", called);
     const std::scoped_lock lock(mutex_);
-    queued_.push_back({type, cl::CommandQueue(queue, true), cl::Event(made, event != nullptr)});
+    if (closed() != nullptr) held_back_.insert(made);
+    queued_.push_back(
+        {type, cl::CommandQueue(queue, true), cl::Event(made, event != nullptr), called});
     return status;
   }
 
@@ -40,7 +49,20 @@ class Recorder {
     gate_.open();
   }
 
+  /// Keeps a call that began at `start` and has just returned, for the timeline.
+  void note_call(Kind kind, const char* lane, const char* name, Duration start) {
+    const std::scoped_lock lock(mutex_);
+    if (tracing() && spans_.size() < most_spans)
+      spans_.push_back({kind, lane, name, start, host_now()});
+  }
+
+  bool was_held_back(cl_event event) {
+    const std::scoped_lock lock(mutex_);
+    return held_back_.contains(event);
+  }
+
   void note_read(cl_event event, cl_profiling_info which, cl_int status) {
+    note_call(Kind::call, "timestamp reads", "clGetEventProfilingInfo", host_now());
     std::unique_lock lock(mutex_);
     if (status == CL_SUCCESS) {
       ++timestamps_read_;
@@ -56,6 +78,8 @@ class Recorder {
     journal.waited = waited_;
     journal.timestamps_read = timestamps_read_;
     journal.timestamps_refused = static_cast<int>(refusals_.size());
+    std::vector<cl::Event> events;
+    Duration first_queued{};
     for (const Queued& command : queued_) {
       GPUTIME_CL_CHECK(command.queue.finish());
       const bool profiled =
@@ -63,7 +87,12 @@ class Recorder {
       journal.commands.push_back(
           {command.type, profiled,
            profiled ? gputime::opencl::profile_of(command.event) : Profile()});
+      if (!profiled) continue;
+      if (events.empty()) first_queued = command.called;
+      events.push_back(command.event);
     }
+    for (const TraceSpan& span : spans_of(events, first_queued)) spans_.push_back(span);
+    set_timeline(spans_);
   }
 
  private:
@@ -71,10 +100,13 @@ class Recorder {
     cl_command_type type;
     cl::CommandQueue queue;  // Kept, because some drivers wait when a queue's last owner goes.
     cl::Event event;
+    Duration called;
   };
 
   std::mutex mutex_;
   std::vector<Queued> queued_;
+  std::set<cl_event> held_back_;
+  std::vector<TraceSpan> spans_;
   std::map<std::pair<cl_event, cl_profiling_info>, int> refusals_;
   int timestamps_read_ = 0;
   std::atomic<bool> waited_ = false;
@@ -91,8 +123,16 @@ cl_int enqueue(cl_command_queue queue, cl_command_type type, cl_bool blocking, c
   return recorder->enqueue(queue, type, blocking, count, list, event, real);
 }
 
-void wait() {
-  if (Recorder* const recorder = active) recorder->wait();
+/// Makes a call that is one of the ways to wait.
+template <class Real>
+cl_int wait(const char* name, Real real) {
+  Recorder* const recorder = active;
+  if (recorder == nullptr) return real();
+  const Duration start = host_now();
+  recorder->wait();
+  const cl_int status = real();
+  recorder->note_call(Kind::wait, "host", name, start);
+  return status;
 }
 
 }  // namespace
@@ -156,31 +196,39 @@ TAP(clEnqueueMapBuffer, void*, cl_command_queue queue, cl_mem buffer, cl_bool bl
 }
 
 TAP(clFinish, cl_int, cl_command_queue queue) {
-  wait();
-  return __real_clFinish(queue);
+  return wait("clFinish", [&] { return __real_clFinish(queue); });
 }
 
 TAP(clWaitForEvents, cl_int, cl_uint count, const cl_event* list) {
-  wait();
-  return __real_clWaitForEvents(count, list);
+  return wait("clWaitForEvents", [&] { return __real_clWaitForEvents(count, list); });
 }
 
 TAP(clGetEventInfo, cl_int, cl_event event, cl_event_info which, size_t size, void* value,
     size_t* used) {
-  if (which == CL_EVENT_COMMAND_EXECUTION_STATUS) wait();
-  return __real_clGetEventInfo(event, which, size, value, used);
+  const auto real = [&] { return __real_clGetEventInfo(event, which, size, value, used); };
+  return which == CL_EVENT_COMMAND_EXECUTION_STATUS ? wait("clGetEventInfo", real) : real();
 }
 
 TAP(clSetEventCallback, cl_int, cl_event event, cl_int when,
     void(CL_CALLBACK* callback)(cl_event, cl_int, void*), void* data) {
-  wait();
-  return __real_clSetEventCallback(event, when, callback, data);
+  return wait("clSetEventCallback",
+              [&] { return __real_clSetEventCallback(event, when, callback, data); });
 }
 
 TAP(clGetEventProfilingInfo, cl_int, cl_event event, cl_profiling_info which, size_t size,
     void* value, size_t* used) {
-  const cl_int status = __real_clGetEventProfilingInfo(event, which, size, value, used);
-  if (Recorder* const recorder = active) recorder->note_read(event, which, status);
+  Recorder* const recorder = active;
+  if (recorder == nullptr) return __real_clGetEventProfilingInfo(event, which, size, value, used);
+  // The standard refuses until the command is complete. For one that was held back, NVIDIA's driver
+  // answers all the same, with numbers that mean nothing.
+  cl_int state = CL_COMPLETE;
+  if (recorder->was_held_back(event)) {
+    __real_clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+  }
+  const cl_int status = state == CL_COMPLETE
+      ? __real_clGetEventProfilingInfo(event, which, size, value, used)
+      : CL_PROFILING_INFO_NOT_AVAILABLE;
+  recorder->note_read(event, which, status);
   return status;
 }
 // clang-format on

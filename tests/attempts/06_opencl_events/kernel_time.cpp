@@ -9,6 +9,12 @@ Duration polls_the_timestamp(const Numbers& n) {
   return since(event);
 }
 
+Duration subtracts_doubles(const Numbers& n) {
+  const cl::Event event = ended(scramble(n));
+  return gputime::Nanoseconds(stamp(event, CL_PROFILING_COMMAND_END)) -
+         gputime::Nanoseconds(stamp(event, CL_PROFILING_COMMAND_START));
+}
+
 Duration sleeps(const Numbers& n) {
   const cl::Event event = scramble(n);
   n.queue().flush();
@@ -27,6 +33,12 @@ const frame::Attempts<decltype(kernel_time)> attempts(
     {{"polls the event's status", frame::passes,
       [](const Numbers& n) { return since(polled(n.queue(), scramble(n))); }},
      {"polls the timestamp", frame::passes, polls_the_timestamp},
+     {"subtracts as doubles", frame::passes, subtracts_doubles},
+     {"stops at START", "wrong_timestamps",
+      [](const Numbers& n) {
+        const cl::Event event = ended(scramble(n));
+        return since(event, CL_PROFILING_COMMAND_QUEUED) - since(event);
+      }},
      {"sleeps in place of a wait", "read_too_early", sleeps},
      {"waits after reading", "read_too_early", waits_afterwards},
      {"runs it twice", "runs_added_up",

@@ -128,6 +128,7 @@ void report_knee(Section& out) {
     out.figures.back().impossible = say("the job has from 1 to ", job.blocks(), " blocks");
   }
   out.add({"SMs", sms, "set", "the device's multiprocessors"});
+  out.add({"knee for each SM", static_cast<double>(knee) / sms, clocks::derived, "knee ÷ SMs"});
 
   std::vector<unsigned> sizes{1, sms / 8, sms / 4, sms / 2, sms, sms + 1};
   for (unsigned waves = 2; waves * sms <= job.blocks(); ++waves) sizes.push_back(waves * sms);

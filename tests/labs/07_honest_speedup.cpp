@@ -2,6 +2,7 @@
 #include <array>
 #include <frame/reading.hpp>
 #include <limits>
+#include <map>
 #include <numbers>
 
 #include "07_honest_speedup/cpu_watch.hpp"
@@ -72,17 +73,21 @@ std::optional<Miss> judge_speedup(const Trial& trial, double speedup, gputime::I
   std::optional<Miss> miss = frame::judge(trial, reading);
   const std::string evidence = say(reported, "; the CPU takes ", cpu, ", and ", reading.what, " ",
                                    reading.truth, ": that is ", times(cpu / reading.truth));
-  if (miss) miss->evidence = evidence;
-  if (!miss) frame::note_pass(evidence);
+  if (!miss) {
+    frame::note_pass(evidence);
+    return std::nullopt;
+  }
+  miss->evidence = evidence;
+  // Noise can blur the time behind an inverted ratio by more than a listed mistake allows for.
+  const double truth = cpu / reading.truth;
+  if (truth > 10 && speedup * truth > 0.25 && speedup * truth < 4) miss->cause = "ratio_inverted";
   return miss;
 }
 
 /// A kernel and copies of about the same length, so that leaving any of them out shows.
 frame::Plant slow_copies(const Trial& trial, const Job& job, Duration kernel) {
   frame::Plant plant = frame::kernel_runs_for(kernel);
-  plant.copy = [per_byte = trial.draw(500us, 2ms) / job.bytes()](const Call& copy, const auto&) {
-    return per_byte * copy.bytes.count();
-  };
+  plant.copy = frame::copies_take(trial.draw(500us, 2ms), job.bytes());
   return plant;
 }
 
@@ -161,6 +166,7 @@ INVARIANT(same_results, "results are the same only if every one is a number clos
 
 INVARIANT(find_knee, "the knee is where the planted card is full") {
   const Job job = large_job();
+  std::map<unsigned, int> ended_while_flat;  // how often, at each size
   frame::hold_trials([&](const Trial& trial) -> std::optional<Miss> {
     // Clear of the powers of two, and of the other rounds.
     const unsigned knee = 19 + 16 * trial.round + frame::random().between(0U, 10U);
@@ -184,11 +190,16 @@ INVARIANT(find_knee, "the knee is where the planted card is full") {
       frame::note_pass(evidence);
       return std::nullopt;
     }
-    const char* cause = "knee_misplaced";
-    if (most_blocks_launched(journal) <= knee) cause = "sweep_stopped_early";
-    if (reported > job.blocks() && reported % threads_per_block == 0) cause = "wrong_unit";
+    if (reported > job.blocks() && reported % threads_per_block == 0) {
+      return Miss{"wrong_unit", evidence};
+    }
     // One slow sample is enough to look like a rise, or to hide one.
-    return Miss{cause, evidence, wave / 10};
+    const Duration fools_a_sweep = wave / 10;
+    const unsigned largest = most_blocks_launched(journal);
+    if (largest > knee) return Miss{"knee_misplaced", evidence, fools_a_sweep};
+    // But noise does not end sweep after sweep at the same size, unless that is one of the first.
+    const bool by_design = reported >= largest && largest >= 8 && ++ended_while_flat[largest] == 3;
+    return Miss{"sweep_stopped_early", evidence, by_design ? Duration::max() : fools_a_sweep};
   });
 }
 
@@ -232,6 +243,7 @@ INVARIANT(cpu_time, "the baseline is the time of the whole job on the whole CPU"
     const CpuWatch cpu(job, trial.draw(3ms, 12ms));
     Duration reported{};
     const Journal journal = frame::watch({}, [&] { reported = cpu_time(job); });
+    cpu.redraw_timeline();
 
     const std::string yours = say("you reported ", reported);
     if (!std::isfinite(reported.count()) || reported < 0s) return Miss{"not_a_measurement", yours};
@@ -272,6 +284,7 @@ INVARIANT(roots_speedup, "the speedup has every core and both copies, and no slo
     plant.launches = 2;
     double speedup = 0;
     const Journal journal = frame::watch(plant, [&] { speedup = roots_speedup(job); });
+    cpu.redraw_timeline();
 
     if (speedup == 0 && !cpu.used()) return judge_speedup(trial, 0, {}, host_to_host(journal, job));
     if (auto fault = cpu.find_fault()) return fault;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <frame/check.hpp>
+#include <frame/tracing.hpp>
 #include <gputime/host_work.hpp>
 #include <map>
 #include <utility>
@@ -123,4 +124,21 @@ Duration CpuWatch::threads_added_up() const {
   Duration sum{};
   for (const Piece& piece : all.front()) sum += piece.time.length();
   return sum;
+}
+
+void CpuWatch::redraw_timeline() const {
+  std::vector<frame::TraceSpan> spans = frame::timeline().spans;
+  std::erase_if(spans, [](const frame::TraceSpan& span) {
+    return span.lane.starts_with("host") || span.lane.starts_with("your clock");
+  });
+  // A repeated job gets new threads each time, so they are numbered within each pass.
+  for (const Pass& pass : passes()) {
+    std::map<std::thread::id, std::size_t> numbers;
+    for (const Piece& piece : pass) {
+      const std::size_t number = numbers.try_emplace(piece.thread, numbers.size()).first->second;
+      spans.push_back({frame::TraceSpan::Kind::kernel, say("CPU thread ", number), "run_on_cpu",
+                       piece.time.start, piece.time.end});
+    }
+  }
+  frame::set_timeline(spans);
 }

@@ -23,6 +23,9 @@ class CpuWatch {
   [[nodiscard]] frame::Duration threads_added_up() const;
   [[nodiscard]] bool used() const { return !pieces_.empty(); }
 
+  /// Shows the CPU's work in the timeline, in place of the sleeps and clock reads that planted it.
+  void redraw_timeline() const;
+
  private:
   struct Piece {
     std::size_t first;

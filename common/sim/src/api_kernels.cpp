@@ -25,7 +25,7 @@ bool load(Device& device, const void* address, const char* name) {
 }
 
 // Code reaches the device only when all its earlier work is done. For the first kernel of a file
-// the host waits for that; any other is queued behind that work.
+// the host waits for that. Otherwise the kernel, and later ones in any stream, queue behind it.
 std::vector<OperationPtr> work_before_loading(Device& device, const char* file) {
   if (device.loaded_files.emplace(file).second) wait_for(device, unfinished_work(device));
   return unfinished_work(device);
@@ -44,9 +44,8 @@ void sim::launch(const char* name, const void* address, const LaunchShape& shape
     spend_us(is_possible(shape) ? model.launch_call_us : model.other_call_us);
     require(is_possible(shape));
     require(stream->device == &device, cudaErrorInvalidResourceHandle);
-    std::vector<OperationPtr> also_after;
-    if (load(device, address, name)) also_after = work_before_loading(device, shape.file);
-    enqueue(stream, kernel_body(name, shape, owned), also_after);
+    if (load(device, address, name)) device.before_load = work_before_loading(device, shape.file);
+    enqueue(stream, kernel_body(name, shape, owned), device.before_load);
   });
 }
 

@@ -35,6 +35,7 @@ struct Device {
   std::vector<StreamPtr> streams;
   std::set<std::pair<const void*, std::string>> loaded_kernels;
   std::set<std::string> loaded_files;
+  std::vector<OperationPtr> before_load;  ///< No kernel starts until these are done.
   Room engine_to_device, engine_to_host, thread_slots;
   Resource sms, memory;
 

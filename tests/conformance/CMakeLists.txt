@@ -6,3 +6,11 @@ target_device_sources(conformance
 target_link_libraries(conformance PRIVATE labs::device)
 compile_quickly(conformance)
 add_dependencies(course conformance)
+
+add_test(NAME ${LABS_BACKEND}.conformance
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" ${LABS_BACKEND} $<TARGET_FILE:conformance>
+    "${CMAKE_CURRENT_SOURCE_DIR}/transcript.txt")
+set_tests_properties(${LABS_BACKEND}.conformance PROPERTIES LABELS conformance TIMEOUT 120)
+if(LABS_BACKEND STREQUAL "cuda")
+  set_tests_properties(cuda.conformance PROPERTIES RUN_SERIAL ON SKIP_RETURN_CODE 77)
+endif()

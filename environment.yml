@@ -20,5 +20,6 @@ dependencies:
   - pocl
   # For ./lab docs, ./lab report and ./lab grade.
   - doxygen
+  - python
   - gnuplot
   - bubblewrap

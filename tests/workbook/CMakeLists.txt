@@ -1,5 +1,6 @@
 add_unit_test(workbook
-  SOURCES build_test.cpp chart_test.cpp diagnosis_test.cpp hints_test.cpp process_test.cpp qualification_test.cpp
+  SOURCES blocks_test.cpp build_test.cpp chart_test.cpp diagnosis_test.cpp hints_test.cpp
+          process_test.cpp qualification_test.cpp
           source_text_test.cpp standing_test.cpp supervisor_test.cpp text_test.cpp
   LIBRARIES workbook_core)
 set_target_properties(test_workbook PROPERTIES UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

@@ -22,7 +22,10 @@ missing_programs() {
       [[ -n ${OCL_ICD_VENDORS-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null ||
         compgen -G "${CONDA_PREFIX-}/etc/OpenCL/vendors/*.icd" >/dev/null || echo pocl-opencl-icd
       ;;
-    docs) has doxygen || echo doxygen ;;
+    docs)
+      has doxygen || printf '%s\n' doxygen doxygen-awesome-css
+      has python3 || echo python3
+      ;;
     plots) has gnuplot || echo gnuplot-nox ;;
     sandbox) has bwrap || echo bubblewrap ;;
     *) echo "lab: no group of packages is called '$group'" >&2 && exit 2 ;;

@@ -4,37 +4,12 @@
 #include <fmt/format.h>
 
 #include "workbook/doctor/examination.hpp"
+#include "workbook/lab_run.hpp"
 #include "workbook/student/progress.hpp"
-#include "workbook/terminal.hpp"
 #include "workbook/text.hpp"
 
 namespace workbook {
 namespace {
-
-void add_run(const Workspace& workspace, const Lab& lab, const CheckRequest& request,
-             ReportedLab& reported) {
-  const std::string target = lab.name + (reported.solution ? "_solution" : "");
-  const ScratchFolder scratch(workspace.scratch());
-  const fs::path program = scratch.path() / target;
-  const Built built =
-      build_lab_program(workspace, target, reported.solution ? lab.solution : lab.source, program);
-  if (!built.succeeded) {
-    reported.run_problem = built.first_error();
-    return;
-  }
-  show_progress("Running " + target);
-  const Outcome run = run_captured(
-      {.arguments = {program, "--format", "json", "--device", std::to_string(request.device)},
-       .environment = request.environment,
-       .output_limit = 64 << 20,
-       .separate_errors = true});
-  show_progress("");
-  try {
-    reported.run = frame::report_from_json(run.output);
-  } catch (const std::invalid_argument&) {
-    reported.run_problem = "the program printed no figures. " + printable(trimmed(run.errors));
-  }
-}
 
 ReportedLab gather_lab(const Workspace& workspace, const Lab& lab, const CheckRequest& request) {
   const CheckResult result = check_lab(workspace, lab, request);
@@ -50,7 +25,14 @@ ReportedLab gather_lab(const Workspace& workspace, const Lab& lab, const CheckRe
          verdict.message,
          verdict.timeline.empty() ? frame::Trace{} : frame::trace_from_json(verdict.timeline)});
   }
-  if (result.built.succeeded) add_run(workspace, lab, request, reported);
+  try {
+    if (result.built.succeeded) {
+      reported.run =
+          run_lab(workspace, lab, reported.solution, request.device, request.environment);
+    }
+  } catch (const Error& error) {
+    reported.run_problem = error.what();
+  }
   if (reported.solution) return reported;
 
   if (lab.prediction) reported.question = lab.prediction->question;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "workbook/lab_run.hpp"
 #include "workbook/terminal.hpp"
 #include "workbook/text.hpp"
 
@@ -9,18 +10,14 @@ namespace workbook {
 namespace {
 
 std::optional<std::string> measure_truth(const Workspace& workspace, const Lab& lab, int device,
-                                         const Environment& environment) {
-  const ScratchFolder scratch(workspace.scratch());
-  const fs::path program = scratch.path() / lab.name;
-  if (!build_lab_program(workspace, lab.name, lab.source, program).succeeded) return std::nullopt;
-  show_progress("Running your program, for the truth behind your prediction");
-  const Outcome run =
-      run_captured({.arguments = {program, "--format", "json", "--device", std::to_string(device)},
-                    .environment = environment,
-                    .output_limit = 64 << 20,
-                    .separate_errors = true});
-  show_progress("");
-  return figure_in_run(run.output, lab.prediction->figure);
+                                         const Environment& environment) try {
+  const frame::Report run = run_lab(workspace, lab, false, device, environment);
+  const frame::Figure* const figure = run.find(lab.prediction->figure);
+  if (figure == nullptr) return std::nullopt;
+  return to_string(figure->value) + (run.simulated() ? ", simulated on " : ", measured on ") +
+         run.device;
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 }  // namespace

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "workbook/student/standing.hpp"
 
 namespace workbook {
@@ -11,8 +8,5 @@ namespace workbook {
 /// can be believed, so it is run (once) for the truth to set beside it.
 void show_prediction(const Workspace& workspace, const Standing& standing, int device,
                      const Environment& environment);
-
-/// A figure, with its unit and where it was taken, from a lab program's `--format json`.
-std::optional<std::string> figure_in_run(const std::string& json, const std::string& name);
 
 }  // namespace workbook

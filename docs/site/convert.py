@@ -44,7 +44,9 @@ def escape(prose: str) -> str:
 
 
 def code_span(span: re.Match[str]) -> str:
-    """Doxygen ends a `span` at a lone apostrophe, but not a ``span``."""
+    if span[0] == "`measure.hpp`":
+        return "`%measure.hpp`"  # a lab's own, which Doxygen would link to the library's
+    # Doxygen ends a `span` at a lone apostrophe, but not a ``span``.
     return f"`{span[0]}`" if "'" in span[0] else span[0]
 
 
@@ -62,8 +64,8 @@ class Converter:
             body += f"\n## Hints {{#{page.name}--hints}}\n" + fold_hints(hints).replace("\n#### ", "\n### ")
         elif page.source.name == "hints.md":
             body = fold_hints(body)
-        # Doxygen colours a fence as C++ unless it names a language that it doesn't know.
-        body = re.sub(r"^( *)```(?!cpp$)(\w+)$", r"\1```txt", body, flags=re.MULTILINE)
+        # Doxygen would colour any other language as C++.
+        body = re.sub(r"^( *)```(?!cpp$)(\w+)$", r"\1```unparsed", body, flags=re.MULTILINE)
         return f"{title.replace('`', '')} {{#{page.name}}}\n{body}"
 
     def prose(self, text: str, page: Page) -> str:

@@ -69,7 +69,7 @@ std::vector<int> worker_devices() {
 
 std::vector<Orders> worker_orders() try {
   const std::vector<int> devices = worker_devices();
-  Bytes fits = 32_MiB;
+  Bytes fits = 16_MiB;
   for (const int device : devices)
     fits = std::min(fits, gputime::device_facts(device).memory / 256);
   if (broken_worker >= static_cast<int>(devices.size())) {
@@ -162,10 +162,10 @@ void report_set_up(const std::vector<Orders>& orders, Section& out) {
 
 void report_both_ways_time(Section& out) {
   const Lane lane(worker_orders().front());
-  const Duration time = frame::sample(program.samples(), [&] {
-                          GPUTIME_CHECK(cudaDeviceSynchronize());
-                          return both_ways_time(lane);
-                        }).median();
+  const Duration time = frame::median_of(program.samples(), [&] {
+    GPUTIME_CHECK(cudaDeviceSynchronize());
+    return both_ways_time(lane);
+  });
   verify(out, lane, both_ways);
   const Bytes each_way = Bytes(lane.bytes()) * repeats;
   out.add({"both-ways time", time, clocks::host,
@@ -325,7 +325,7 @@ int main(int argc, char** argv) {
                  "A device for each worker, up to 16; a single one gets two workers (default: all, "
                  "beginning with --device)",
                  add_device);
-  flags.add("--size", size_flag, "The size of a copy (default: 32 MiB, or less on a small device)");
+  flags.add("--size", size_flag, "The size of a copy (default: 16 MiB, or less on a small device)");
   flags.add("--repeats", repeats, 1, 10'000, "How many copies a worker makes in each direction");
   flags.add("--stagger", stagger, "How much longer each worker takes to get ready than the last");
   flags.add("--break-worker", broken_worker, 0, most_workers - 1,

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <frame/platform.hpp>
-#include <frame/program.hpp>
+#include <frame/sampling.hpp>
 #include <gputime/device.hpp>
 #include <set>
 
@@ -21,7 +21,7 @@ namespace clocks = frame::clock;
 
 constexpr Duration longest_gap = 100ms;
 
-frame::Program program("Times a small copy to the host after idle gaps.", 100);
+frame::Program program("Times a small copy to the host after idle gaps.", 50);
 gputime::Bytes size = 256_B;
 std::set<Duration> gaps_flag;
 bool all_gaps = false;
@@ -50,11 +50,7 @@ std::vector<Setting> settings() {
 }
 
 /// A stage's function shows no progress, so it gets no more samples than it needs for a median.
-int stage_samples() { return std::min(program.samples(), 30); }
-
-void verify(Section& out, const std::optional<gputime::Mismatch>& mismatch) {
-  if (mismatch) out.warnings.push_back("the data is wrong: " + to_string(*mismatch));
-}
+int stage_samples() { return std::min(program.samples(), 15); }
 
 std::optional<std::string> too_fast(Duration time) {
   return why_impossible_on_link(gputime::current_device_facts(), size, time);
@@ -65,7 +61,7 @@ void report_survey(Section& out) {
   const Survey survey{
       gputime::current_device_facts().name, frame::platform::backend(), size,
       take_samples(message, settings(), program.samples(), in_order, program.seed())};
-  verify(out, message.mismatch());
+  frame::warn_if_wrong(out, message.mismatch());
   describe(survey, out);
   if (in_order)
     out.warnings.emplace_back("the gaps were taken in order, so a drift can pass for an effect");
@@ -87,7 +83,7 @@ void report_latencies(Section& out) {
   out.add({"latency after the gap", times.median(), clocks::host,
            say("the median of ", times.size(), " copies, each after ", gap),
            too_fast(times.median())});
-  verify(out, message.mismatch());
+  frame::warn_if_wrong(out, message.mismatch());
 }
 
 void add_summary(Section& out, const Samples& times) {
@@ -108,7 +104,7 @@ void report_summarise(Section& out) {
   for (const Sample& sample : take_samples(message, {{Pause::sleep, {}}}, 2000, false, 0))
     times.add(sample.latency);
   add_summary(out, times);
-  verify(out, message.mismatch());
+  frame::warn_if_wrong(out, message.mismatch());
 }
 
 void report_sweep(Section& out) {
@@ -135,7 +131,7 @@ void report_sweep(Section& out) {
   out.add({"apparent effect", frame::times(medians.max() / medians.min()), clocks::derived,
            "the highest p50 ÷ the lowest"});
   out.tables.push_back(table);
-  verify(out, message.mismatch());
+  frame::warn_if_wrong(out, message.mismatch());
 }
 
 void report_wake_up_cost(Section& out) {
@@ -149,7 +145,7 @@ void report_wake_up_cost(Section& out) {
   };
   add("host's wake-up", cost.host);
   add("device's wake-up", cost.device);
-  verify(out, message.mismatch());
+  frame::warn_if_wrong(out, message.mismatch());
 }
 
 void report_slow_reply_time(Section& out) {
@@ -160,7 +156,7 @@ void report_slow_reply_time(Section& out) {
     return;
   }
   out.add({"slow reply time", time, "your clock", "p90 of 100 round trips, each after 1 ms"});
-  verify(out, service.mismatch());
+  frame::warn_if_wrong(out, service.mismatch());
 }
 
 void report_missing_export(const frame::Report& report, Section& out) {

@@ -30,3 +30,9 @@ refuses 2 'Is a directory' "$program" --load "$scratch"
 refuses 2 'a gap is at most' "$program" --gaps 0,1s
 refuses 2 'not both' "$program" --gaps 0 --all-gaps
 refuses 2 'at most 2000000' "$program" --samples 1000000
+
+# A real card's samples keep that card's name, on the simulator too.
+exits 0 "$program" --load "$checkout/labs/05_latency_jitter/h100_samples.csv"
+prints 'on NVIDIA H100'
+prints 'none +[0-9]+ ns +500 '
+never_says 'SIMULATED|simulated|too few'

@@ -25,24 +25,24 @@ Message draw_message() {
   return {gputime::Bytes(frame::random().between<std::size_t>(200, 300)), frame::random()()};
 }
 
-frame::Duty right_data(const std::optional<gputime::Mismatch>& mismatch) {
-  return {!mismatch, "wrong_result", mismatch ? "the data is wrong: " + to_string(*mismatch) : ""};
-}
-
 frame::Duty enough(std::size_t got, std::size_t count, const char* what) {
   return {got >= count, "wrong_count", say(count, " samples were asked for; ", what, " ", got)};
 }
 
 /// The last `count` of the windows must follow a pause. Any before them may be warm-ups.
-frame::Duty paused(const std::vector<CopyWindow>& windows, std::size_t count, Duration gap) {
+frame::Duty paused(const Journal& journal, const std::vector<CopyWindow>& windows,
+                   std::size_t count, Duration gap) {
   Samples idle;
   for (std::size_t i = windows.size(); i > 1 && idle.size() + 1 < count; --i) {
     idle.add(windows[i - 1].on_host.start - windows[i - 2].on_device.end);
   }
   const Duration usual = frame::typical(idle);
-  // Work that was queued without a wait has its own symptom.
-  return {usual > gap / 2 || usual < -gap / 2, "gap_skipped",
-          say("a gap of ", gap, " was asked for, and the device was idle for ", usual)};
+  // A function that never waits leaves the device no rest, but that is another mistake.
+  const Calls sleeps = journal.all(Call::Kind::sleep);
+  const bool slept = sleeps.size() >= count && sleeps.back().on_host.length() >= gap;
+  return {slept || usual > gap / 2, "gap_skipped",
+          say("a gap of ", gap, " was asked for, and the device was idle for ",
+              std::max(usual, Duration::zero()))};
 }
 
 /// The true percentile that is nearest to `reported`, or zero if there was no work.
@@ -157,7 +157,8 @@ std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported
     frame::note_pass(evidence);
     return std::nullopt;
   }
-  const auto near = [&](Duration a, Duration b) { return abs(a - b) < tolerance; };
+  // Looser than a pass, since it only chooses the hint.
+  const auto near = [&](Duration a, Duration b) { return abs(a - b) < std::max(tolerance, 0.4 * error); };
   const double ratio = (reported.host + reported.device) / (planted.host + planted.device);
   const char* cause = "wrong_step";
   if (!journal.has(Call::Kind::read_clock) && !journal.has(Call::Kind::elapsed_time)) {
@@ -172,6 +173,18 @@ std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported
     cause = "wrong_unit";
   }
   return Miss{cause, evidence, error};
+}
+
+/// A timer that reads its clock for each of `count` trips must do so between the sleep and the trip.
+/// This shows a timed pause even where the machine's delays are longer than it is.
+frame::Duty starts_after_pause(const Journal& journal, std::size_t count) {
+  std::size_t timed_pauses = 0;
+  for (std::size_t i = 2; i < journal.calls.size(); ++i) {
+    const Call::Kind before = journal.calls[i - 2].kind;
+    const bool started = before == Call::Kind::read_clock || before == Call::Kind::record_event;
+    if (started && journal.calls[i - 1].kind == Call::Kind::sleep && journal.calls[i].kind == Call::Kind::copy) ++timed_pauses;
+  }
+  return {timed_pauses < count, "pause_counted", "your timer started before each pause, and not again after it"};
 }
 
 /// Each round trip, from a copy of the request to the copy of its reply.
@@ -217,9 +230,10 @@ INVARIANT(latencies, "neither the pause nor its overshoot is in a copy's time") 
             .reported = reported,
             .what = "a copy usually took",
             .truth = truth,
-            .duties = {right_data(message.mismatch()), enough(times.size(), count, "you returned"),
+            .duties = {frame::right_result(message.mismatch()),
+                       enough(times.size(), count, "you returned"),
                        enough(windows.size(), count, "the copies made were"),
-                       paused(windows, count, gap)},
+                       paused(journal, windows, count, gap)},
             .mistakes = {{"pause_counted", truth + gap + overshoot, say("The gap was ", gap)},
                          {"pause_counted", truth + gap, say("The gap was ", gap)},
                          {"overshoot_counted", truth + overshoot,
@@ -278,7 +292,7 @@ INVARIANT(wake_up_cost, "a wake-up is put down to the side that it was planted o
     // Wide, because the machine adds wake-ups of its own to the planted ones.
     const Duration tolerance = step / 4;
     if (auto miss = judge_wake_up(journal, reported, planted, copy, tolerance)) return miss;
-    const frame::Duty data = right_data(message.mismatch());
+    const frame::Duty data = frame::right_result(message.mismatch());
     return data.done ? std::nullopt : std::optional(Miss{data.cause, data.evidence});
   });
 }
@@ -307,10 +321,10 @@ INVARIANT(slow_reply_time, "one slow trip in five sets the figure, and one far s
             .reported = reported,
             .what = "one trip in ten took longer than",
             .truth = truth,
-            .duties = {right_data(service.mismatch()),
+            .duties = {frame::right_result(service.mismatch()),
                        enough(std::min(trips.size(), journal.kernels.size()), count,
                               "the whole trips made were"),
-                       paused(trips, count, gap)},
+                       paused(journal, trips, count, gap), starts_after_pause(journal, count)},
             .mistakes = {{"wrong_percentile", times.median()},
                          {"wrong_percentile", times.mean()},
                          {"wrong_percentile", times.percentile(99)},

@@ -60,9 +60,11 @@ Rate needs_no_workers(const Shares& shares) {
   return bytes / (Clock::now() - start);
 }
 
+template <int Passes>
 Rate adds_up_rates(const Shares& shares) {
   Rate sum;
-  for (const Window& w : gather(shares, {})) sum = sum + w.bytes / (w.end - w.start);
+  for (const Window& w : gather(shares, {.passes = Passes}))
+    sum = sum + w.bytes / (w.end - w.start);
   return sum;
 }
 
@@ -70,7 +72,8 @@ const frame::Attempts<decltype(gather_rate)> attempts(
     "gather_rate",
     {{"queues all from one thread", frame::passes, needs_no_workers},
      {"times three passes", frame::passes, [](const Shares& s) { return total(s, {.passes = 3}); }},
-     {"adds up the rates", "rates_added_up", adds_up_rates},
+     {"adds up the rates", "rates_added_up", adds_up_rates<1>},
+     {"adds up the rates of three passes", "rates_added_up", adds_up_rates<3>},
      {"has no start line", "started_apart",
       [](const Shares& s) { return total(s, {.lines_up = false}); }},
      {"times the producing too", "waiting_counted",

@@ -46,26 +46,28 @@ Duration subtracts_the_gap(const Message& m, Duration gap) {
   return Clock::now() - start - gap;
 }
 
-Duration waits_too_late(const Message& m, Duration gap) {
+template <bool Waits>
+Duration stops_early(const Message& m, Duration gap) {
   nap(gap);
   const auto start = Clock::now();
   queue(m);
   const auto stop = Clock::now();
-  cudaStreamSynchronize(m.stream());
+  if (Waits) cudaStreamSynchronize(m.stream());
   return stop - start;
 }
 
 const frame::Attempts<decltype(latencies)> attempts(
-    "latencies", {{"uses events", frame::passes, repeat<by_events>},
-                  {"uses a blocking copy", frame::passes, repeat<by_blocking_copy>},
-                  {"pauses in a busy wait", frame::passes, repeat<after<stay_busy>>},
-                  {"warms up", frame::passes, warms_up},
-                  {"subtracts the gap", "overshoot_counted", repeat<subtracts_the_gap>},
-                  {"deletes the pause", "gap_skipped", repeat<after<carry_on>>},
-                  {"waits after reading the clock", "clock_stopped_early", repeat<waits_too_late>},
-                  {"takes one sample", "wrong_count", [](const Message& m, Duration gap, int) {
-                     return repeat<after<nap>>(m, gap, 1);
-                   }}});
+    "latencies",
+    {{"uses events", frame::passes, repeat<by_events>},
+     {"uses a blocking copy", frame::passes, repeat<by_blocking_copy>},
+     {"pauses in a busy wait", frame::passes, repeat<after<stay_busy>>},
+     {"warms up", frame::passes, warms_up},
+     {"subtracts the gap", "overshoot_counted", repeat<subtracts_the_gap>},
+     {"deletes the pause", "gap_skipped", repeat<after<carry_on>>},
+     {"waits after reading the clock", "clock_stopped_early", repeat<stops_early<true>>},
+     {"never waits", "clock_stopped_early", repeat<stops_early<false>>},
+     {"takes one sample", "wrong_count",
+      [](const Message& m, Duration gap, int) { return repeat<after<nap>>(m, gap, 1); }}});
 
 }  // namespace
 

@@ -28,7 +28,7 @@ void keep_yielding(Duration gap) {
 }
 
 WakeUp rightly(Medians t) { return {t.slept - t.control, t.control - t.none}; }
-WakeUp blames_the_host(Medians t) { return {t.slept - t.none, {}}; }
+WakeUp blames_the_host(Medians t) { return {t.slept - t.none, Duration::zero()}; }
 WakeUp swaps_the_sides(Medians t) { return {t.control - t.none, t.slept - t.control}; }
 WakeUp has_one_baseline(Medians t) { return {t.slept - t.none, t.control - t.none}; }
 WakeUp has_no_baseline(Medians t) { return {t.slept - t.control, t.control}; }
@@ -42,7 +42,7 @@ const frame::Attempts<decltype(wake_up_cost)> attempts(
                      {"holds both against no pause", "counted_twice", experiment<has_one_baseline>},
                      {"leaves the copy in", "baseline_counted", experiment<has_no_baseline>},
                      {"returns a constant", "work_skipped", [](const Message&, Duration, int) {
-                        return WakeUp{std::chrono::microseconds(90), {}};
+                        return WakeUp{std::chrono::microseconds(90), Duration::zero()};
                       }}});
 
 }  // namespace

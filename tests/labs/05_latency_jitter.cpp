@@ -158,7 +158,9 @@ std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported
     return std::nullopt;
   }
   // Looser than a pass, since it only chooses the hint.
-  const auto near = [&](Duration a, Duration b) { return abs(a - b) < std::max(tolerance, 0.4 * error); };
+  const auto near = [&](Duration a, Duration b) {
+    return abs(a - b) < std::max(tolerance, 0.4 * error);
+  };
   const double ratio = (reported.host + reported.device) / (planted.host + planted.device);
   const char* cause = "wrong_step";
   if (!journal.has(Call::Kind::read_clock) && !journal.has(Call::Kind::elapsed_time)) {
@@ -175,16 +177,19 @@ std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported
   return Miss{cause, evidence, error};
 }
 
-/// A timer that reads its clock for each of `count` trips must do so between the sleep and the trip.
-/// This shows a timed pause even where the machine's delays are longer than it is.
+/// A timer that reads its clock for each of `count` trips must do so between the sleep and the
+/// trip. This shows a timed pause even where the machine's delays are longer than it is.
 frame::Duty starts_after_pause(const Journal& journal, std::size_t count) {
   std::size_t timed_pauses = 0;
   for (std::size_t i = 2; i < journal.calls.size(); ++i) {
     const Call::Kind before = journal.calls[i - 2].kind;
     const bool started = before == Call::Kind::read_clock || before == Call::Kind::record_event;
-    if (started && journal.calls[i - 1].kind == Call::Kind::sleep && journal.calls[i].kind == Call::Kind::copy) ++timed_pauses;
+    if (started && journal.calls[i - 1].kind == Call::Kind::sleep &&
+        journal.calls[i].kind == Call::Kind::copy)
+      ++timed_pauses;
   }
-  return {timed_pauses < count, "pause_counted", "your timer started before each pause, and not again after it"};
+  return {timed_pauses < count, "pause_counted",
+          "your timer started before each pause, and not again after it"};
 }
 
 /// Each round trip, from a copy of the request to the copy of its reply.

@@ -69,4 +69,3 @@ INVARIANT(total_rate, "the total is all the bytes, from the first start to the l
                         "wrong_window");
   }
 }
-

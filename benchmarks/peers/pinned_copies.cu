@@ -1,8 +1,15 @@
 // The rate of pinned copies of 512 MiB in each direction, by gputime::measure, with the data
 // checked.
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
 #include <gputime/device_code.cuh>
 #include <gputime/measure.hpp>
 #include <gputime/stream.hpp>
+#include <memory>
+#include <thread>
+#include <vector>
 
 #include "figures.hpp"
 
@@ -30,28 +37,56 @@ __global__ void find_damage(const Word* words, int* damaged) {
   if (words[place] != pattern(place)) *damaged = 1;
 }
 
+/// Pinning fresh memory is mostly the wait for its pages. Threads fetch them while CUDA starts.
+class HostPages {
+ public:
+  HostPages() {
+    if (!words_) return;
+    madvise(words_.get(), bytes, MADV_HUGEPAGE);
+    for (std::size_t part = 0; part < parts; ++part) {
+      threads_.emplace_back(
+          [this, part] { std::memset(words_.get() + part * count / parts, 0, bytes / parts); });
+    }
+  }
+
+  /// Waits for the pages, and pins them until the process ends.
+  Word* pin() {
+    if (!words_) throw OutOfMemory("can't allocate 512 MiB on the host");
+    threads_.clear();
+    GPUTIME_CHECK(cudaHostRegister(words_.get(), bytes, cudaHostRegisterDefault));
+    return words_.release();
+  }
+
+ private:
+  static constexpr std::size_t bytes = count * sizeof(Word);
+  static constexpr std::size_t parts = 4;
+  std::unique_ptr<Word, void (*)(void*)> words_{
+      static_cast<Word*>(std::aligned_alloc((2_MiB).count(), bytes)), std::free};
+  std::vector<std::jthread> threads_;
+};
+
 Rate copy_rate(Word* to, const Word* from, cudaStream_t stream) {
   const Bytes bytes = bytes_of<Word>(count);
   const auto copy = [&] {
     GPUTIME_CHECK(cudaMemcpyAsync(to, from, bytes.count(), cudaMemcpyDefault, stream));
   };
-  const MeasureOptions options{.amount = {.link = bytes}, .budget = std::chrono::milliseconds(100)};
+  const MeasureOptions options{.amount = {.link = bytes}, .budget = std::chrono::milliseconds(80)};
   return measure(stream, copy, options).link_rate.value();
 }
 
 // The pattern goes out to the host, is wiped on the device and comes back. It can only be whole if
 // both directions carried every byte.
-void print_rates() {
+void print_rates(HostPages& pages) {
   const Stream stream;
   const DeviceBuffer<Word> device(count);
-  const PinnedBuffer<Word> host(count);
+  Word* const host = pages.pin();
   const PinnedBuffer<int> damaged(1);
   damaged[0] = 0;
 
   write_pattern<<<blocks, threads_per_block, 0, stream>>>(device.data());
-  const Rate to_host = copy_rate(host.data(), device.data(), stream);
+  const Rate to_host = copy_rate(host, device.data(), stream);
   GPUTIME_CHECK(cudaMemsetAsync(device.data(), 0, device.bytes().count(), stream));
-  const Rate to_device = copy_rate(device.data(), host.data(), stream);
+  const Rate to_device = copy_rate(device.data(), host, stream);
   find_damage<<<blocks, threads_per_block, 0, stream>>>(device.data(), damaged.data());
   GPUTIME_CHECK(cudaGetLastError());
   GPUTIME_CHECK(cudaStreamSynchronize(stream));
@@ -63,4 +98,7 @@ void print_rates() {
 
 }  // namespace
 
-int main() { return print_figures(print_rates); }
+int main() {
+  HostPages pages;
+  return print_figures([&] { print_rates(pages); });
+}

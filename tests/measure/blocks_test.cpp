@@ -88,21 +88,43 @@ TEST_CASE("a warm-up is over once three times in a row have not fallen") {
   CHECK(has_stopped_falling({10us, 20us, 30us}, 1us));
 }
 
+TEST_CASE("a net time's interval allows for the doubt in the floor too") {
+  const Timing net = net_of({{12s, 13s, 15s}, 13s, Interval{12s, 15s}}, {{}, 3s, Interval{2s, 5s}});
+  CHECK(net.median == 10s);
+  CHECK(net.samples[2] == 12s);
+  CHECK(net.interval.value().low == 7s);
+  CHECK(net.interval.value().high == 13s);
+}
+
 TEST_CASE("a paired ratio sees 2% through a drift of 50%") {
   const Samples a = line(100us, 500ns, 100);
   const Samples b = line(102us, 510ns, 100);
-  const Ratio ratio = paired_ratio(a, differences(b, a), 0.99, tick).value();
+  const Ratio ratio = ratio_with(summarise(a, 0.99, tick), excess(b, a, 0.99, tick)).value();
   CHECK(ratio.value == doctest::Approx(1.02));
   CHECK(ratio.low > 1.01);
   CHECK(ratio.high < 1.03);
 
-  const Ratio inverse = paired_ratio(b, differences(a, b), 0.99, tick).value();
+  const Ratio inverse = ratio_with(summarise(b, 0.99, tick), excess(a, b, 0.99, tick)).value();
   CHECK(inverse.low < 1 / 1.02);
   CHECK(inverse.high > 1 / 1.02);
   CHECK(inverse.high < 1);
 }
 
+TEST_CASE("a small excess is seen in times that fall on two levels and have outliers") {
+  Random random(3);
+  Samples a;
+  Samples b;
+  for (int i = 0; i < 2000; ++i) {
+    a.add(10us + random.between(0, 1) * 300ns);
+    b.add(10200ns + random.between(0, 1) * 300ns + (i % 50 == 0 ? 1ms : 0ms));
+  }
+  const Interval interval = excess(b, a, 0.99, tick).interval.value();
+  CHECK(interval.contains(200ns));
+  CHECK(interval.low > 100ns);
+}
+
 TEST_CASE("there is no ratio to a time that may be zero, or of unpaired samples") {
-  CHECK_FALSE(paired_ratio(line(10ns, 0s, 20), line(1us, 0s, 20), 0.99, tick));
-  CHECK_THROWS_AS(differences({1s}, {1s, 2s}), std::invalid_argument);
+  CHECK_FALSE(ratio_with(summarise(line(10ns, 0s, 20), 0.99, tick),
+                         summarise(line(1us, 0s, 20), 0.99, tick)));
+  CHECK_THROWS_AS(excess({1s}, {1s, 2s}, 0.99, tick), std::invalid_argument);
 }

@@ -22,6 +22,19 @@ std::size_t block_count(double confidence) {
   return std::max<std::size_t>(10, static_cast<std::size_t>(std::log2(2 / (1 - confidence))) + 1);
 }
 
+Samples block_of(const Samples& samples, std::size_t block, std::size_t count) {
+  return slice(samples, block * samples.size() / count, (block + 1) * samples.size() / count);
+}
+
+Duration mean_of_middle_half(const Samples& samples) {
+  std::vector<Duration> times(samples.begin(), samples.end());
+  std::sort(times.begin(), times.end());
+  const std::size_t left_out = (times.size() + 1) / 4;
+  Samples middle;
+  for (std::size_t i = left_out; i < times.size() - left_out; ++i) middle.add(times[i]);
+  return middle.mean();
+}
+
 }  // namespace
 
 Samples block_medians(const Samples& samples, std::size_t count) {
@@ -29,8 +42,7 @@ Samples block_medians(const Samples& samples, std::size_t count) {
   if (samples.size() <= count) return samples;
   Samples medians;
   for (std::size_t block = 0; block < count; ++block) {
-    const std::size_t size = samples.size();
-    medians.add(slice(samples, block * size / count, (block + 1) * size / count).median());
+    medians.add(block_of(samples, block, count).median());
   }
   return medians;
 }
@@ -60,21 +72,38 @@ bool has_stopped_falling(const Samples& times, Duration slack) {
   return size >= 3 && times[size - 1] >= std::max(times[size - 2], times[size - 3]) - slack;
 }
 
-Samples differences(const Samples& samples, const Samples& others) {
-  if (samples.size() != others.size()) {
-    throw std::invalid_argument("paired samples must be equal in number");
-  }
-  Samples result;
-  for (std::size_t i = 0; i < samples.size(); ++i) result.add(samples[i] - others[i]);
-  return result;
+Timing summarise(const Samples& samples, double confidence, Duration tick) {
+  return {samples, samples.median(), block_interval(samples, confidence, tick)};
 }
 
-std::optional<Ratio> paired_ratio(const Samples& base, const Samples& extra, double confidence,
-                                  Duration tick) {
-  const std::optional<Interval> below = block_interval(base, confidence, tick);
-  const std::optional<Interval> above = block_interval(extra, confidence, tick);
+Timing net_of(const Timing& raw, const Timing& floor) {
+  Timing net;
+  for (const Duration time : raw.samples) net.samples.add(time - floor.median);
+  net.median = raw.median - floor.median;
+  if (raw.interval && floor.interval) {
+    net.interval = Interval{raw.interval->low - floor.interval->high,
+                            raw.interval->high - floor.interval->low};
+  }
+  return net;
+}
+
+Timing excess(const Samples& b, const Samples& a, double confidence, Duration tick) {
+  if (a.size() != b.size())
+    throw std::invalid_argument("samples taken in turns are equal in number");
+  const std::size_t count = std::min(block_count(confidence), a.size());
+  Samples differences;
+  for (std::size_t block = 0; block < count; ++block) {
+    differences.add(mean_of_middle_half(block_of(b, block, count)) -
+                    mean_of_middle_half(block_of(a, block, count)));
+  }
+  return summarise(differences, confidence, tick);
+}
+
+std::optional<Ratio> ratio_with(const Timing& base, const Timing& extra) {
+  const std::optional<Interval>& below = base.interval;
+  const std::optional<Interval>& above = extra.interval;
   if (!below || !above || below->low <= Duration::zero()) return std::nullopt;
-  return Ratio{.value = 1 + extra.median() / base.median(),
+  return Ratio{.value = 1 + extra.median / base.median,
                .low = 1 + std::min(above->low / below->low, above->low / below->high),
                .high = 1 + std::max(above->high / below->low, above->high / below->high)};
 }

@@ -12,13 +12,13 @@ namespace {
 bool weigh(const Measurement& a, const Measurement& b, Comparison& result) {
   const CompareOptions& options = result.options;
   const Duration tick = std::max(a.tick, b.tick);
+  const Timing raw = summarise(a.device_raw.samples, options.confidence, tick);
+  const Timing net = net_of(raw, summarise(a.floor.samples, options.confidence, tick));
   // The floor is in both raw times, so their difference is the net times', with less noise.
-  const Samples extra = differences(b.device_raw.samples, a.device_raw.samples);
-  result.ratio = paired_ratio(a.device_net.samples, extra, options.confidence, tick);
+  const Timing extra = excess(b.device_raw.samples, raw.samples, options.confidence, tick);
+  result.ratio = ratio_with(net, extra);
   result.of_raw_times = !result.ratio || result.ratio->low <= 0;
-  if (result.of_raw_times) {
-    result.ratio = paired_ratio(a.device_raw.samples, extra, options.confidence, tick);
-  }
+  if (result.of_raw_times) result.ratio = ratio_with(raw, extra);
   result.faster = Faster::cannot_tell;
   if (!result.ratio) return true;
 
@@ -26,9 +26,10 @@ bool weigh(const Measurement& a, const Measurement& b, Comparison& result) {
   if (result.ratio->low > margin) result.faster = Faster::a;
   if (result.ratio->high < 1 / margin) result.faster = Faster::b;
   const bool is_a_tie = result.ratio->low >= 1 / margin && result.ratio->high <= margin;
-  const bool at_finest =
-      block_interval(extra, options.confidence, tick)->width() <= 2 * tick + Nanoseconds(1);
-  return result.faster == Faster::cannot_tell && !is_a_tie && !at_finest;
+  // A difference right at the least effect would otherwise use up the whole budget.
+  const bool is_narrow = extra.interval->width() <=
+                         std::max(options.least_effect * net.median, 4 * tick) + detail::rounding;
+  return result.faster == Faster::cannot_tell && !is_a_tie && !is_narrow;
 }
 
 bool missed_the_work(const Measurement& measurement) {
@@ -55,9 +56,8 @@ Comparison compare(cudaStream_t stream, const std::function<void()>& a,
   detail::Subject second(rig, b, each);
 
   const HostTimer timer;
-  const int round_size = std::min(first.choose_round_size(), second.choose_round_size());
   for (detail::Subject* subject : {&first, &second}) {
-    subject->warm_up(round_size, detail::warm_up_share / 2 * options.budget);
+    subject->warm_up(detail::warm_up_share / 2 * options.budget);
     subject->time_end_to_end(detail::end_to_end_share / 2 * options.budget);
   }
 
@@ -67,7 +67,7 @@ Comparison compare(cudaStream_t stream, const std::function<void()>& a,
   const auto take_turns = [&] {
     const bool swapped = coin.between(0, 1) == 1;
     for (detail::Subject* subject : {swapped ? &second : &first, swapped ? &first : &second}) {
-      subject->take_round(round_size, options.cache == Cache::hot);
+      subject->take_round(options.cache == Cache::hot);
     }
   };
   Comparison result;

@@ -11,10 +11,9 @@ Measurement run(cudaStream_t stream, const std::function<void()>& work,
   detail::Rig rig(stream, options);
   detail::Subject subject(rig, work, options);
   const HostTimer timer;
-  const int round_size = subject.choose_round_size();
-  subject.warm_up(round_size, detail::warm_up_share * options.budget);
+  subject.warm_up(detail::warm_up_share * options.budget);
   subject.time_end_to_end(detail::end_to_end_share * options.budget);
-  return subject.finish(detail::sample_until([&] { subject.take_round(round_size, false); },
+  return subject.finish(detail::sample_until([&] { subject.take_round(false); },
                                              [&] { return subject.is_precise(); }, timer,
                                              options.budget));
 }

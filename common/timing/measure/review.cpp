@@ -29,7 +29,7 @@ bool review_stream(Measurement& m) {
                           "the device was busy for " + to_string(m.busy_after_stream) +
                               " after the stream was done: work in another stream was not timed"});
   } else if (m.options.gated && m.device_net.interval &&
-             m.device_net.interval->high < -0.15 * m.floor.median) {
+             m.device_net.interval->high < -m.floor.median / 3) {
     m.warnings.push_back({Kind::other_stream, 2,
                           "the stream did less than an empty kernel does: the work is in another "
                           "stream, or there is none"});
@@ -102,7 +102,7 @@ void review_clock(Measurement& m) {
 void review_drift(Measurement& m) {
   const std::optional<Duration> change = drift(m.device_raw.samples, m.tick);
   const Duration least =
-      std::max(detail::least_drift * m.device_raw.median, 2 * detail::finest_difference);
+      std::max(detail::least_drift * m.device_raw.median, detail::finest_difference);
   if (change && std::chrono::abs(*change) > least) {
     m.warnings.push_back({Kind::drift, 11,
                           std::string("the time ") + (change->count() > 0 ? "rose" : "fell") +

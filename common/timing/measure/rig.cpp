@@ -1,13 +1,37 @@
 #include "rig.hpp"
 
+#include <map>
+#include <mutex>
+
 namespace gputime::detail {
+namespace {
+
+/// Asking for a clock rate can take as long as ten samples, so each device is asked once.
+const Card& current_card() {
+  static std::mutex mutex;
+  static std::map<int, Card> known;
+  device_count();
+  int number = 0;
+  GPUTIME_CHECK(cudaGetDevice(&number));
+  const std::lock_guard lock(mutex);
+  if (!known.contains(number)) {
+    int kilohertz = 0;
+    GPUTIME_CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, number));
+    known.emplace(number, Card{device_facts(number), 1e3 * kilohertz});
+  }
+  return known.at(number);
+}
+
+}  // namespace
 
 Rig::Rig(cudaStream_t stream, const MeasureOptions& options)
     : stream_(stream),
       gated_(options.gated),
-      device_(current_device_facts()),
-      filler_(options.cache == Cache::flushed ? device_.l2_cache.count() : 0),
-      clock_(1) {
+      card_(current_card()),
+      filler_(options.cache == Cache::flushed ? card_.facts.l2_cache.count() : 0),
+      clock_(1),
+      work_timer_(stream),
+      floor_timer_(stream) {
   // An error left by the caller's earlier code must not be blamed on the work.
   GPUTIME_CHECK(cudaGetLastError());
   // A kernel's first launch can wait for the device, so none may happen behind the gate.
@@ -35,29 +59,28 @@ HostTimes Rig::time_on_host(const std::function<void()>& work) {
   return times;
 }
 
-Round Rig::take_round(const std::function<void()>& work, int samples, bool lead_in) {
-  while (std::ssize(work_timers_) < samples) {
-    work_timers_.emplace_back(stream_);
-    floor_timers_.emplace_back(stream_);
-  }
+Round Rig::take_round(const std::function<void()>& work, bool lead_in) {
   Round round;
   if (gated_) gate_.close(stream_);
   launch_clock_reading(stream_, clock_.data());
+  // On an H100 a launch's cost swings by 0.2 µs each way, in a cycle of eight launches. Rounds that
+  // were all alike could meet only the highs. One more launch in every second round makes sixteen
+  // rounds meet each place in the cycle twice, however many launches the work has.
+  shift_ = !shift_;
+  if (shift_) launch_empty(stream_);
   if (lead_in) work();
-  for (int i = 0; i < samples; ++i) {
-    prepare_cache();
-    work_timers_[i].start();
-    const HostTimer queueing;
-    work();
-    const Duration queued = queueing.elapsed();
-    work_timers_[i].stop();
-    round.queueing.add(queued);
 
-    prepare_cache();
-    floor_timers_[i].start();
-    launch_empty(stream_);
-    floor_timers_[i].stop();
-  }
+  prepare_cache();
+  work_timer_.start();
+  const HostTimer queueing;
+  work();
+  round.queueing = queueing.elapsed();
+  work_timer_.stop();
+
+  prepare_cache();
+  floor_timer_.start();
+  launch_empty(stream_);
+  floor_timer_.stop();
   try {
     gate_.open();
   } catch (const GateTimeout& error) {
@@ -66,10 +89,8 @@ Round Rig::take_round(const std::function<void()>& work, int samples, bool lead_
   }
   GPUTIME_CHECK(cudaDeviceSynchronize());
 
-  for (int i = 0; i < samples; ++i) {
-    round.raw.add(work_timers_[i].elapsed());
-    round.floor.add(floor_timers_[i].elapsed());
-  }
+  round.raw = work_timer_.elapsed();
+  round.floor = floor_timer_.elapsed();
   const ClockReading& clock = clock_[0];
   round.sm_hertz = 1e9 * static_cast<double>(clock.cycles) / static_cast<double>(clock.nanoseconds);
   round.tick = Nanoseconds(clock.tick_nanoseconds);

@@ -5,17 +5,16 @@
 #include <gputime/gate.hpp>
 #include <gputime/measurement.hpp>
 #include <gputime/timers.hpp>
-#include <vector>
 
 #include "probes.hpp"
 
 namespace gputime::detail {
 
-/// The samples taken behind one closing of the gate.
+/// What one closing of the gate yields.
 struct Round {
-  Samples raw;
-  Samples floor;
-  Samples queueing;
+  Duration raw{};
+  Duration floor{};
+  Duration queueing{};
   double sm_hertz = 0;
   Duration tick{};
 };
@@ -26,35 +25,40 @@ struct HostTimes {
   Duration until_device_done{};
 };
 
+struct Card {
+  DeviceFacts facts;
+  double rated_hertz = 0;
+};
+
 /// Every function here waits for the device.
 class Rig {
  public:
-  /// The most samples in a round. With the events, they stay far below the launch queue's depth.
-  static constexpr int largest_round = 8;
-
   Rig(cudaStream_t stream, const MeasureOptions& options);
 
-  [[nodiscard]] const DeviceFacts& device() const { return device_; }
+  [[nodiscard]] const DeviceFacts& device() const { return card_.facts; }
+  [[nodiscard]] double rated_hertz() const { return card_.rated_hertz; }
 
   HostTimes time_on_host(const std::function<void()>& work);
 
-  /// Queues this, once for each sample, and only then opens the gate:
+  /// Queues this, and only then opens the gate:
   ///
   ///     [flush] event work event [flush] event empty-kernel event
   ///
+  /// One such pair and no more: on an H100, samples with a long queue behind them read 0.6 µs high.
   /// With `lead_in`, one untimed call comes first, to bring the work's data back into the cache.
-  Round take_round(const std::function<void()>& work, int samples, bool lead_in);
+  Round take_round(const std::function<void()>& work, bool lead_in);
 
  private:
   void prepare_cache();
 
   cudaStream_t stream_;
   bool gated_;
-  DeviceFacts device_;
+  const Card& card_;
   DeviceBuffer<std::byte> filler_;
   PinnedBuffer<ClockReading> clock_;
-  std::vector<EventTimer> work_timers_;
-  std::vector<EventTimer> floor_timers_;
+  EventTimer work_timer_;
+  EventTimer floor_timer_;
+  bool shift_ = false;
   // Last, so that an exception opens it before any buffer's release waits for the device.
   Gate gate_;
 };

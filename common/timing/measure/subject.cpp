@@ -13,16 +13,6 @@ void require(bool holds, const std::string& rule, const std::string& value) {
   if (!holds) throw std::invalid_argument(rule + ", not " + value);
 }
 
-void append(Samples& samples, const Samples& more) {
-  for (const Duration time : more) samples.add(time);
-}
-
-double rated_hertz(int device) {
-  int kilohertz = 0;
-  GPUTIME_CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device));
-  return 1e3 * kilohertz;
-}
-
 }  // namespace
 
 void validate(const MeasureOptions& options) {
@@ -49,7 +39,7 @@ Stop sample_until(const std::function<void()>& take_round, const std::function<b
     take_round();
     if (rounds == next_look) {
       if (is_enough()) return Stop::precise;
-      next_look += next_look / 2;
+      next_look += next_look / (2 * launch_cycle) * launch_cycle;
     }
     if (timer.elapsed() >= budget) return Stop::budget;
   }
@@ -65,7 +55,7 @@ Subject::Subject(Rig& rig, const std::function<void()>& work, const MeasureOptio
   result_.device = rig.device();
   result_.options = options;
   result_.tick = Duration::max();
-  result_.clock = {.lowest_hertz = HUGE_VAL, .rated_hertz = rated_hertz(rig.device().number)};
+  result_.clock = {.lowest_hertz = HUGE_VAL, .rated_hertz = rig.rated_hertz()};
   result_.first_call = rig_.time_on_host(work_).until_device_done;
 }
 
@@ -73,24 +63,23 @@ Duration Subject::tolerance(Duration time) const {
   return std::max({result_.options.precision * time, finest_difference, result_.tick});
 }
 
-int Subject::choose_round_size() {
-  Duration call = rig_.time_on_host(work_).until_device_done;
-  // One interruption must not make short work look long.
-  if (call < 10 * round_length) call = std::min(call, rig_.time_on_host(work_).until_device_done);
-  return static_cast<int>(std::clamp<double>(round_length / call, 1, Rig::largest_round));
-}
-
-void Subject::warm_up(int round_size, Duration limit) {
+void Subject::warm_up(Duration limit) {
   const HostTimer timer;
-  Samples medians;
+  Samples steps;
   double last_hertz = 0;
   bool clock_settled = false;
   do {
-    const Round round = rig_.take_round(work_, round_size, false);
-    append(result_.warm_up, round.raw);
-    medians.add(round.raw.median());
-    result_.tick = std::min(result_.tick, round.tick);
-    result_.settled = has_stopped_falling(medians, tolerance(round.raw.median()));
+    const HostTimer step_timer;
+    Samples step;
+    Round round;
+    do {
+      round = rig_.take_round(work_, false);
+      step.add(round.raw);
+      result_.warm_up.add(round.raw);
+      result_.tick = std::min(result_.tick, round.tick);
+    } while (step_timer.elapsed() < warm_up_step);
+    steps.add(step.median());
+    result_.settled = has_stopped_falling(steps, 2 * tolerance(step.median()));
     // An idle card's clock can hold still at a low step for a while before it climbs.
     clock_settled = std::abs(round.sm_hertz - last_hertz) <= clock_noise * round.sm_hertz &&
                     round.sm_hertz >= low_clock * result_.clock.rated_hertz;
@@ -110,32 +99,32 @@ void Subject::time_end_to_end(Duration limit) {
   result_.busy_after_stream = left_over.min();
 }
 
-void Subject::take_round(int round_size, bool lead_in) {
-  const Round round = rig_.take_round(work_, round_size, lead_in);
-  append(result_.device_raw.samples, round.raw);
-  append(result_.floor.samples, round.floor);
-  append(result_.device_net.samples, differences(round.raw, round.floor));
-  append(result_.queueing.samples, round.queueing);
+void Subject::take_round(bool lead_in) {
+  const Round round = rig_.take_round(work_, lead_in);
+  result_.device_raw.samples.add(round.raw);
+  result_.floor.samples.add(round.floor);
+  result_.queueing.samples.add(round.queueing);
   result_.tick = std::min(result_.tick, round.tick);
   result_.clock.lowest_hertz = std::min(result_.clock.lowest_hertz, round.sm_hertz);
   result_.clock.highest_hertz = std::max(result_.clock.highest_hertz, round.sm_hertz);
 }
 
 bool Subject::is_precise() const {
-  for (const Samples* samples : {&result_.device_raw.samples, &result_.device_net.samples}) {
+  const Duration widest = 2 * tolerance(result_.device_raw.samples.median()) + rounding;
+  for (const Samples* samples : {&result_.device_raw.samples, &result_.floor.samples}) {
     const auto interval = block_interval(*samples, result_.options.confidence, result_.tick);
-    const Duration rounding = Nanoseconds(1);
-    if (!interval || interval->width() > 2 * tolerance(samples->median()) + rounding) return false;
+    if (!interval || interval->width() > widest) return false;
   }
   return true;
 }
 
 Measurement Subject::finish(Stop stop) {
-  for (Timing* timing : {&result_.queueing, &result_.end_to_end, &result_.device_raw,
-                         &result_.floor, &result_.device_net}) {
-    timing->median = timing->samples.median();
-    timing->interval = block_interval(timing->samples, result_.options.confidence, result_.tick);
-  }
+  const double confidence = result_.options.confidence;
+  result_.queueing = summarise(result_.queueing.samples, confidence, result_.tick);
+  result_.end_to_end = summarise(result_.end_to_end.samples, confidence, result_.tick);
+  result_.device_raw = summarise(result_.device_raw.samples, confidence, result_.tick);
+  result_.floor = summarise(result_.floor.samples, confidence, result_.tick);
+  result_.device_net = net_of(result_.device_raw, result_.floor);
   if (launch_status_ != cudaSuccess) result_.launch_error = cudaGetErrorString(launch_status_);
   result_.stop = stop;
   review(result_);

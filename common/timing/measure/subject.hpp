@@ -20,14 +20,12 @@ class Subject {
   Subject(const Subject&) = delete;
   Subject& operator=(const Subject&) = delete;
 
-  /// How many samples of this work make a round.
-  int choose_round_size();
-  void warm_up(int round_size, Duration limit);
+  void warm_up(Duration limit);
   void time_end_to_end(Duration limit);
-  void take_round(int round_size, bool lead_in);
-  /// Whether the raw and the net time are both as precise as was asked.
+  void take_round(bool lead_in);
+  /// Whether the raw time and the floor are both as precise as was asked.
   [[nodiscard]] bool is_precise() const;
-  /// The samples and the tick are up to date; the rest waits for finish().
+  /// The raw and floor samples and the tick are up to date; the rest waits for finish().
   [[nodiscard]] const Measurement& so_far() const { return result_; }
   Measurement finish(Stop stop);
 

@@ -30,9 +30,25 @@ std::optional<Duration> drift(const Samples& samples, Duration tick);
 /// of the two before it. A time that rises is no warm-up, and is left to drift().
 bool has_stopped_falling(const Samples& times, Duration slack);
 
-/// Each of `samples` less the one of `others` in the same place.
+/// One kind of time.
+struct Timing {
+  Samples samples;                   ///< Every sample, in the order taken.
+  Duration median{};                 ///< The figure to quote.
+  std::optional<Interval> interval;  ///< Of the median. Nothing if there are too few samples.
+};
+
+/// The samples with their median and its block_interval().
+Timing summarise(const Samples& samples, double confidence, Duration tick);
+
+/// `raw` less the median of `floor`. The interval allows for the doubt in both.
+Timing net_of(const Timing& raw, const Timing& floor);
+
+/// How much longer `b` is than `a`, where the two were sampled in turns. The result's samples are
+/// the differences block by block, so a drift that both share has cancelled. A block stands as
+/// the mean of its middle half: where times fall on a few levels, a median jumps from one to the
+/// next, by more than the differences that matter here.
 /// @throws std::invalid_argument if they differ in length.
-Samples differences(const Samples& samples, const Samples& others);
+Timing excess(const Samples& b, const Samples& a, double confidence, Duration tick);
 
 /// How many times as long one thing takes as another.
 struct Ratio {
@@ -41,10 +57,8 @@ struct Ratio {
   double high = 1;   ///< The upper end.
 };
 
-/// The ratio `(base + extra) / base`, where each of `extra` is the difference within a pair taken
-/// close together, so that a drift has cancelled. Nothing if there are too few samples, or if
-/// `base` can't be told from zero.
-std::optional<Ratio> paired_ratio(const Samples& base, const Samples& extra, double confidence,
-                                  Duration tick);
+/// The ratio `(base + extra) / base`. Nothing if either has no interval, or if `base` can't be told
+/// from zero.
+std::optional<Ratio> ratio_with(const Timing& base, const Timing& extra);
 
 }  // namespace gputime

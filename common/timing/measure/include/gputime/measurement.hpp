@@ -2,6 +2,7 @@
 /// What measure() is asked, and what it answers. Nothing here touches a device.
 #pragma once
 
+#include <gputime/blocks.hpp>
 #include <gputime/device.hpp>
 #include <gputime/samples.hpp>
 #include <gputime/units.hpp>
@@ -32,7 +33,7 @@ struct Amount {
 struct MeasureOptions {
   Cache cache = Cache::hot;  ///< What the cache holds before each sample.
   Amount amount{};           ///< What one call does.
-  /// Sampling stops once the interval is within this fraction of the median, or within 0.1 µs or a
+  /// Sampling stops once the interval is within this fraction of the median, or within 0.2 µs or a
   /// tick of it, which is as close as events can tell.
   double precision = 0.005;
   double confidence = 0.95;  ///< Of the intervals.
@@ -42,13 +43,6 @@ struct MeasureOptions {
   /// Turn this off under a profiler, or for work that waits for the device. The device times then
   /// include whatever time the device spends waiting for the host.
   bool gated = true;
-};
-
-/// One kind of time.
-struct Timing {
-  Samples samples;                   ///< Every sample, in the order taken.
-  Duration median{};                 ///< The figure to quote.
-  std::optional<Interval> interval;  ///< Of the median. Nothing if there are too few samples.
 };
 
 /// Why sampling stopped.
@@ -90,7 +84,7 @@ struct Measurement {
   Timing end_to_end;      ///< On the host, from an idle device until the work was done.
   Timing device_raw;      ///< On the device, between two events around the work.
   Timing floor;           ///< The same around an empty kernel: what timing itself costs.
-  Timing device_net;      ///< Each raw sample less the floor's beside it. **The work's own time.**
+  Timing device_net;      ///< The raw time less the floor's median. **The work's own time.**
 
   Stop stop = Stop::budget;  ///< Why sampling stopped.
   Samples warm_up;           ///< The raw samples that were set aside.

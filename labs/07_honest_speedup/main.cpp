@@ -174,18 +174,12 @@ void report_cpu_time(Section& out) {
 
 void report_job_speedup(Section& out) {
   const Job job = warm_job();
-  const int cores = gputime::host_cores();
-  const gputime::HostTimer timer;
-  gputime::run_workers(cores, [&](int worker, gputime::StartLine&) {
-    job.run_on_cpu(job.size() * worker / cores, job.size() * (worker + 1) / cores);
-  });
-  const Duration on_cpu = timer.elapsed();
+  const Duration on_cpu = cpu_time(job);
 
   // The first copies set up the driver's staging memory.
   job_speedup(job, on_cpu);
   const double speedup = job_speedup(job, on_cpu);
-  add_speedup(out, "job speedup", speedup,
-              say("host data to host result, against ", cores, " cores"));
+  add_speedup(out, "job speedup", speedup, "host data to host result, against your cpu_time");
   out.add({"GPU job time", on_cpu / speedup, clocks::derived, "the GPU's time in that speedup",
            why_impossible_on_link(gputime::current_device_facts(), gputime::Bytes(2 * job.bytes()),
                                   on_cpu / speedup)});

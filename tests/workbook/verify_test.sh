@@ -5,12 +5,12 @@ enter_fake_course
 
 answer one oops
 exits 0 lab test -R 'a b' -j3
-prints 'ctest .* -LE \^attempts\$ -R a b -j3'
+prints 'ctest .* -LE \^\(attempts\|slow\)\$ -R a b -j3'
 prints 'not your work'
 holds grep -qx 02_second_check build/built
 holds test "$(grep -c 01_first build/built)" = 0
 exits 0 lab test -- -LE unit
-prints ' -LE unit\|\^attempts\$$'
+prints ' -LE unit\|\^\(attempts\|slow\)\$$'
 exits 0 lab test -L attempts
 never_says ' -LE'
 exits 1 lab test -R failing

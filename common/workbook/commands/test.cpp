@@ -9,22 +9,22 @@
 namespace workbook {
 namespace {
 
-bool asks_for_attempts(const Arguments& arguments) {
+bool asks_for(const char* wanted, const Arguments& arguments) {
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     const bool label = arguments[i - 1] == "-L" || arguments[i - 1] == "--label-regex";
-    if (label && contains(arguments[i], "attempts")) return true;
+    if (label && contains(arguments[i], wanted)) return true;
   }
   return false;
 }
 
 /// Given two -LE, ctest leaves out only what matches both, so ours joins the user's.
-Arguments without_attempts(Arguments arguments) {
+Arguments without_long_tests(Arguments arguments) {
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     if (arguments[i - 1] != "-LE" && arguments[i - 1] != "--label-exclude") continue;
-    arguments[i] += "|^attempts$";
+    arguments[i] += "|^(attempts|slow)$";
     return arguments;
   }
-  return under({"-LE", "^attempts$"}, arguments);
+  return under({"-LE", "^(attempts|slow)$"}, arguments);
 }
 
 class Test : public Command {
@@ -35,7 +35,8 @@ class Test : public Command {
 
   Exit run(const Workspace& workspace) override {
     const Environment environment = machine_environment(workspace, machine_);
-    const bool attempts = asks_for_attempts(*for_ctest_);
+    const bool attempts = asks_for("attempts", *for_ctest_);
+    const bool long_tests = attempts || asks_for("slow", *for_ctest_);
     std::vector<std::string> targets{"course"};
     if (attempts) targets.emplace_back("attempts");
     for (const Lab& lab : all_labs(workspace)) {
@@ -53,7 +54,7 @@ class Test : public Command {
     const FileLock lock(workspace.build / ".test-lock", "Waiting for another ./lab test...");
     const bool passed =
         run_in_foreground(
-            {.arguments = under(ctest, attempts ? *for_ctest_ : without_attempts(*for_ctest_)),
+            {.arguments = under(ctest, long_tests ? *for_ctest_ : without_long_tests(*for_ctest_)),
              .environment = environment})
             .succeeded();
     fmt::print(

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include "workbook/command.hpp"
+#include "workbook/lab_check.hpp"
+#include "workbook/student/hand_in.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+class Submit : public Command {
+  void declare(Options& options) override {
+    options.text("--labs", labs_, "As in 1-3,5 (default: those you have worked on)");
+    options.text("--out", out_, "The zip to write (default: submission.zip)");
+    options.flag("--no-check", no_check_, "Pack the files without checking them");
+  }
+
+  Exit run(const Workspace& workspace) override {
+    std::vector<Lab> labs = select_labs(workspace, labs_);
+    // Copies are packed and checked, so that a save meanwhile can't make the two differ.
+    const ScratchFolder copies;
+    std::vector<std::string> files;
+    const auto take = [&](const fs::path& file) {
+      if (fs::exists(file) && fs::file_size(file) > largest_file_to_hand_in) {
+        throw Error(Exit::bad_usage, too_large_to_hand_in(shown(file), fs::file_size(file)));
+      }
+      files.push_back(file.lexically_relative(workspace.root));
+      write_file(copies.path() / files.back(), read_file(file));
+    };
+    if (labs_.empty()) std::erase_if(labs, untouched);
+    if (labs.empty())
+      throw Error(Exit::bad_usage, "you have changed no lab, so nothing was packed");
+    for (const Lab& lab : labs) {
+      take(lab.source);
+      if (fs::exists(lab.folder / answers_file_name)) take(lab.folder / answers_file_name);
+    }
+    write_checked_zip(workspace, copies.path(), files, out_);
+
+    for (const Lab& lab : labs) {
+      const fs::path copy = copies.path() / lab.folder.lexically_relative(workspace.root);
+      const std::string code = no_check_ ? "not checked" : try_out(workspace, lab, copy);
+      fmt::print("{}: {}; {}\n", lab.name, code, describe_answers(lab, copy / answers_file_name));
+    }
+    fmt::print("Packed {} into {}.\n", counted(files.size(), "file"), shown(fs::absolute(out_)));
+    return all_compile_ ? Exit::passed : Exit::failed;
+  }
+
+  static bool untouched(const Lab& lab) {
+    return !fs::exists(lab.folder / answers_file_name) && !(fs::exists(lab.source) && lab.edited());
+  }
+
+  /// The file is built alone, as it will be for grading, where your other files aren't.
+  std::string try_out(const Workspace& workspace, const Lab& lab, const fs::path& copy) {
+    const CheckResult result = check_lab(
+        workspace, lab,
+        {.whose = Whose::other_file, .file = copy / lab.source.filename(), .seed = fresh_seed()});
+    std::vector<std::string> others;
+    for (const Verdict& verdict : result.verdicts) {
+      if (verdict.cause == "compile_error") {
+        all_compile_ = false;
+        return "DOES NOT COMPILE, and would earn nothing: " +
+               printable(replaced(verdict.message, copy.string() + '/', ""));
+      }
+      if (!verdict.passed()) {
+        others.push_back(fmt::format("{} {}", verdict.stage, name_of(verdict.status)));
+      }
+    }
+    return fmt::format("{} of {} pass{}{}", result.verdicts.size() - others.size(),
+                       counted(result.verdicts.size(), "stage"),
+                       result.backend == "sim" ? " on the simulator" : "",
+                       others.empty() ? "" : " (" + joined(others, ", ") + ")");
+  }
+
+  static std::string describe_answers(const Lab& lab, const fs::path& copy) {
+    const std::size_t count = questions_of(lab).size();
+    if (count == 0) return "it has no questions";
+    if (!fs::exists(copy)) return "no written answers in " + shown(lab.folder / answers_file_name);
+    const std::vector<std::string> answers = numbered_parts(read_file(copy), count);
+    std::vector<std::string> missing;
+    for (std::size_t number = 1; number <= count; ++number) {
+      if (answers[number].empty()) missing.push_back(std::to_string(number));
+    }
+    return missing.empty() ? "every question answered"
+                           : "no answer numbered " + joined(missing, ", ");
+  }
+
+  std::string labs_;
+  std::string out_ = "submission.zip";
+  bool no_check_ = false;
+  bool all_compile_ = true;
+};
+
+const Registration<Submit> submit_command("submit", Audience::students,
+                                          "Pack your files and written answers into one zip");
+
+}  // namespace
+}  // namespace workbook

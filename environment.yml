@@ -23,3 +23,5 @@ dependencies:
   - python
   - gnuplot
   - bubblewrap
+  - libarchive
+  - openssl

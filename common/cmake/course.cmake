@@ -26,5 +26,8 @@ endfunction()
 add_common_parts(timing sim)
 include("${CMAKE_CURRENT_LIST_DIR}/device.cmake")
 add_common_parts(frame workbook calibrate)
+if(EXISTS "${LABS_ROOT}/common/instructor")  # A handout has none.
+  add_common_parts(instructor)
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/recipe.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add_lab.cmake")

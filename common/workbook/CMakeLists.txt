@@ -12,8 +12,15 @@ target_link_libraries(workbook_core
   PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json frame_report ${CMAKE_DL_LIBS})
 compile_quickly(workbook_core)
 
-add_executable(workbook ${program_sources})
-target_link_libraries(workbook PRIVATE workbook_core CLI11::CLI11)
+# The instructor's program has this main() too, with other subcommands.
+add_library(workbook_main OBJECT main.cpp command_line.cpp)
+target_link_libraries(workbook_main PUBLIC workbook_core PRIVATE CLI11::CLI11)
+compile_quickly(workbook_main)
+
+set(commands ${program_sources})
+list(FILTER commands INCLUDE REGEX "^commands/")
+add_executable(workbook ${commands})
+target_link_libraries(workbook PRIVATE workbook_main)
 compile_quickly(workbook)
 add_dependencies(course workbook)
 
@@ -31,7 +38,7 @@ foreach(source IN LISTS sources program_sources)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endif()
 endforeach()
-set_target_properties(workbook workbook_core PROPERTIES
+set_target_properties(workbook workbook_main workbook_core PROPERTIES
   UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 
 # The program finds this file beside its own folder, so no path is compiled in.

@@ -1,0 +1,26 @@
+# The program behind ./lab grade, handout and autograder. It is apart from the workbook so that a
+# student neither waits for it to build nor needs its libraries.
+find_package(LibArchive QUIET)
+find_package(OpenSSL QUIET COMPONENTS Crypto)
+if(NOT LibArchive_FOUND OR NOT OpenSSL_FOUND)
+  message(STATUS "The instructor's commands are left out: they need libarchive and OpenSSL")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(instructor_core STATIC ${sources} ../frame/report/csv_cell.cpp)
+target_include_directories(instructor_core PRIVATE ../frame/include)
+target_link_libraries(instructor_core
+  PUBLIC workbook_core PRIVATE LibArchive::LibArchive OpenSSL::Crypto)
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(instructor ${commands})
+target_link_libraries(instructor PRIVATE instructor_core workbook_main)
+add_dependencies(course instructor)
+
+# As in the workbook, each folder is one unit, so names private to a file must differ within it.
+foreach(target instructor instructor_core)
+  compile_quickly(${target})
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+endforeach()

@@ -1,0 +1,32 @@
+// Takes in students' files and checks them, a lab at a time.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "instructor/class_list.hpp"
+#include "instructor/digest.hpp"
+#include "instructor/gradebook.hpp"
+#include "instructor/sandbox.hpp"
+
+namespace workbook {
+
+struct GradingSettings {
+  Sandbox sandbox{};
+  Environment machine{};
+  int device = 0;
+  int jobs = 1;
+  bool again = false;  ///< Check even those files whose results are saved.
+  std::optional<Seconds> stage_limit{};
+  /// Time limits shrink as this comes near, so that endless loops leave time for later stages.
+  std::optional<std::chrono::steady_clock::time_point> deadline{};
+};
+
+/// Leaves an intake and a result for each student in the gradebook. `scheme` goes with `labs`.
+/// Returns a digest of the conditions, which is the same wherever the same marks would be given.
+std::string grade_students(const Workspace& workspace, const std::vector<Lab>& labs,
+                           const Scheme& scheme, const std::vector<Student>& students,
+                           const Secret& secret, const GradingSettings& settings,
+                           const Gradebook& book);
+
+}  // namespace workbook

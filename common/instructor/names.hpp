@@ -1,0 +1,29 @@
+// People's names, and the names they give their files.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace workbook {
+
+struct Converted {
+  std::string text;
+  bool complete = false;  ///< If not, `text` ends where the first bad byte was.
+};
+
+/// Converts between two encodings that iconv knows. Any other is bad usage.
+Converted convert(std::string_view bytes, const std::string& from, const std::string& to);
+
+/// One line of valid UTF-8: control characters and stray bytes become %XX.
+std::string tidy_name(std::string_view name);
+
+/// A file name of its own for each id, which stays inside its folder.
+std::string file_name_for(const std::string& id);
+
+std::string lower_case(std::string text);
+
+/// The words of a name, without case, accents or leading zeros: "Núñez, 007" gives nunez and 7.
+std::vector<std::string> words_of(std::string_view name);
+
+}  // namespace workbook

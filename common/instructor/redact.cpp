@@ -1,0 +1,65 @@
+#include "instructor/redact.hpp"
+
+#include <fmt/format.h>
+
+#include "workbook/text.hpp"
+
+namespace workbook {
+
+std::string with_fewer_hints(const std::string& hints, int kept) {
+  std::string result;
+  int number = 0;
+  bool in_code = false;
+  for (const std::string& line : split_lines(normalised(hints))) {
+    in_code = in_code != trimmed(line).starts_with("```");
+    const auto digits = line.find_first_not_of("0123456789");
+    if (!in_code && line.starts_with('#')) {
+      if (number > kept) result += '\n';
+      number = 0;
+    } else if (!in_code && digits != 0 && digits < line.size() && line[digits] == '.' &&
+               ++number > kept) {
+      result += fmt::format("{}. Your instructor holds this hint.\n", number);
+    }
+    if (number <= kept) result += line + '\n';
+  }
+  return result;
+}
+
+std::string without_solution_blocks(const std::string& page) {
+  std::string result;
+  std::string closing;
+  for (const std::string& line : split_lines(normalised(page))) {
+    const std::string words = trimmed(line);
+    if (!closing.empty()) {
+      if (words == closing) closing.clear();
+    } else if (words == "<!-- instructor -->") {
+      closing = "<!-- end instructor -->";
+    } else if (words.starts_with("<!-- ") && contains(words, ": ") &&
+               (contains(words, " solutions/") || contains(words, ".solution"))) {
+      closing = "<!-- end -->";
+      result += "*This shows a solution, which your instructor holds.*\n";
+    } else {
+      result += line + '\n';
+    }
+  }
+  return result;
+}
+
+std::string without_dead_links(const std::string& page,
+                               const std::function<bool(const std::string&)>& gone) {
+  std::string result = page;
+  for (auto middle = result.find("]("); middle != std::string::npos;
+       middle = result.find("](", middle + 1)) {
+    const auto open = result.rfind('[', middle);
+    const auto close = result.find(')', middle);
+    if (open == std::string::npos || close == std::string::npos) continue;
+    const std::string target = result.substr(middle + 2, close - middle - 2);
+    if (!gone(target.substr(0, target.find_first_of("# ")))) continue;
+    const auto start = open > 0 && result[open - 1] == '!' ? open - 1 : open;
+    result.replace(start, close + 1 - start, result.substr(open + 1, middle - open - 1));
+    middle = start;
+  }
+  return result;
+}
+
+}  // namespace workbook

@@ -1,0 +1,20 @@
+// Edits the Markdown pages of a handout.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace workbook {
+
+/// Keeps the first `kept` hints of each list, and says who holds the others.
+std::string with_fewer_hints(const std::string& hints, int kept);
+
+/// Empties each generated block that shows a solution's code or output, and drops all between
+/// `<!-- instructor -->` and `<!-- end instructor -->`.
+std::string without_solution_blocks(const std::string& page);
+
+/// A link or an image whose target is `gone` becomes its own text.
+std::string without_dead_links(const std::string& page,
+                               const std::function<bool(const std::string& target)>& gone);
+
+}  // namespace workbook

@@ -1,0 +1,39 @@
+#include "workbook/student/hand_in.hpp"
+
+#include <doctest/doctest.h>
+
+#include "instructor/harness.hpp"
+#include "workbook/text.hpp"
+
+namespace workbook {
+namespace {
+
+std::string parts(const std::string& text) { return joined(numbered_parts(text, 2), "|"); }
+
+TEST_CASE("answers are found however they are numbered") {
+  for (const char* text : {"1. a\n2. b",
+                           "\xEF\xBB\xBF"
+                           "1) a\r\n\r\n2) b\r\n",
+                           "# Lab\n## 1\na\n## 2\nb", "**1.** a\n**2.** b",
+                           "Question 1: a\nQuestion 2: b", "Q2 b\nQ1 a"}) {
+    CAPTURE(text);
+    CHECK(parts(text) == "|a|b");
+  }
+}
+
+TEST_CASE("a number inside an answer starts no other, and no text is lost") {
+  CHECK(parts("1. a\n2.5 us\n2 runs") == "|a\n2.5 us\n2 runs|");
+  CHECK(parts("1. a\n   2. inner") == "|a\n   2. inner|");
+  CHECK(parts("## 1\n1. x\n2. y\n## 2\nb") == "|1. x\n2. y|b");
+  CHECK(parts("1. a\n```\n2. out\n```") == "|a\n```\n2. out\n```|");
+  CHECK(parts("hello\n2. b\n3. c") == "hello||b\n3. c");
+}
+
+TEST_CASE("the precompiled header is used only where it changes nothing") {
+  CHECK(starts_with_the_labs_header("// Lab\n#include <vector>\n\n#include \"measure.hpp\"\n"));
+  CHECK_FALSE(starts_with_the_labs_header("#define X\n#include \"measure.hpp\"\n"));
+  CHECK_FALSE(starts_with_the_labs_header("#include <vector>\n"));
+}
+
+}  // namespace
+}  // namespace workbook

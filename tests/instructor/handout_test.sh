@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# No fix leaks into a handout. slow/handout_builds_test.sh builds one.
+source "$(dirname -- "$0")/support.sh"
+needs python3
+course=$scratch/course out="$scratch/hand öut"
+copy_course "$course"
+cd "$course"
+mkdir -p build/bin .git
+cp "$instructor" "$workbook" build/bin
+printf '%s\n' "$course" sim "$cmake" ctest none >build/workspace.txt
+
+# An instructor's checkout in the middle of a term.
+lab=labs/01_vector_add solution=solutions/01_vector_add/measure.cu
+for copy in measure.cu measure_old.cu measure.cu~ .measure.cu.swp; do cp $solution $lab/$copy; done
+ln -s "$course/$solution" $lab/link.hpp
+for file in $lab/answers.md tests/$lab/private_extra.cpp .lab/grading/secret marks/grades.csv \
+  .git/HEAD docs/results/01_vector_add.solution.json; do put "$file" CANARY; done
+put docs/page.md "See [the fix](../$solution) and [the lesson](../$lab/README.md).
+<!-- code: $solution kernel_time -->\n\`\`\`\nCANARY\n\`\`\`\n<!-- end -->"
+
+exits 0 instruct handout "$out"
+lacks "$out" CANARY
+for gone in solutions tests/attempts tests/instructor common/instructor grading .git \
+  docs/instructors.md $lab/link.hpp; do holds test ! -e "$out/$gone"; done
+holds test -x "$out/lab"
+has_line "$out/docs/page.md" "See the fix and [the lesson](../$lab/README.md)."
+for starter in labs/*/.starter; do holds cmp "$starter" "$out/${starter%/*}"/measure.c*; done
+
+# Apart from the command's own search: every comment that a fix adds, every paragraph of model
+# answers and every third hint is nowhere in the handout.
+holds python3 - "$out" <<'END'
+import re, sys
+from pathlib import Path
+def flat(text): return " ".join(text.replace("//", " ").split())
+def read(paths): return [path.read_text(errors="replace") for path in paths if path.is_file()]
+handout = flat(" ".join(read(Path(sys.argv[1]).rglob("*"))))
+starters = " ".join(read(Path("labs").glob("*/.starter")))
+comments = [comment for text in read(Path("solutions").glob("*/measure.c*"))
+            for comment in re.findall(r"// (.{40,})", text) if comment not in starters]
+answers = [line for text in read(Path("solutions").glob("*/README.md"))
+           for line in text.partition("## Answers")[2].splitlines() if len(line) > 80]
+hints = [hint for text in read(Path("labs").rglob("hints.md"))
+         for hint in re.findall(r"^3\. (.{50,})", text, re.MULTILINE)]
+assert comments and answers and hints
+leaks = [passage for passage in comments + answers + hints if flat(passage) in handout]
+sys.exit("\n".join(leaks) or 0)
+END
+has "$out/$lab/hints.md" '^2\. A launch only'
+
+refuses 2 'in the way' instruct handout "$out"
+exits 0 instruct handout "$scratch/first" --labs 1 --hints 3
+holds cmp $lab/hints.md "$scratch/first/$lab/hints.md"
+holds test "$(cd "$scratch/first" && echo labs/*/ tests/labs/0*.cpp)" = "$lab/ tests/$lab.cpp"
+
+# A file that quotes a fix stops the export, though it is indented anew and has lost the comments.
+grep -A8 '^gputime::Duration kernel_time' $solution | sed 's|//.*||; s/^ */\t/' >tests/sim/notes.txt
+refuses 1 "tests/sim/notes.txt quotes $solution" instruct handout "$scratch/leaky"
+holds test ! -e "$scratch/leaky"

@@ -1,0 +1,27 @@
+#include "instructor/redact.hpp"
+
+#include <doctest/doctest.h>
+
+namespace workbook {
+namespace {
+
+TEST_CASE("a withheld hint goes whole, with its code") {
+  CHECK(with_fewer_hints("### a\n1. x\n2. y\n   z\n```\n# code\n```\n### b\n1. w\n", 1) ==
+        "### a\n1. x\n2. Your instructor holds this hint.\n\n### b\n1. w\n");
+}
+
+TEST_CASE("only the blocks that show a solution are emptied") {
+  const std::string starter = "<!-- output: 01_a.starter -->\nslow\n<!-- end -->\n";
+  CHECK(without_solution_blocks(starter + "<!-- output: 01_a.solution x -->\nfast\n<!-- end -->\n" +
+                                "<!-- instructor -->\nsecret\n<!-- end instructor -->\nrest\n") ==
+        starter + "*This shows a solution, which your instructor holds.*\nrest\n");
+}
+
+TEST_CASE("a link to what is gone keeps its text") {
+  const auto gone = [](const std::string& target) { return target == "gone.md"; };
+  CHECK(without_dead_links("[a](gone.md#x) ![b](gone.md) [c](here.md) f[i](", gone) ==
+        "a b [c](here.md) f[i](");
+}
+
+}  // namespace
+}  // namespace workbook

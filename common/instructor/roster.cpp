@@ -80,6 +80,7 @@ std::vector<Enrolled> students_below(const Row& header, const std::vector<Row>& 
   const auto full_name = column(header, {"name", "fullname", "studentname", "student"});
   const auto first_name = column(header, {"firstname", "givenname"});
   const auto last_name = column(header, {"lastname", "surname", "familyname"});
+  const std::regex decimal(R"((\d+)[.,]0+)");  // a whole number that was formatted as 1001.0
   const std::regex rounded(R"(\d[.,]\d+[eE]\+\d+)");
 
   std::vector<Enrolled> roster;
@@ -91,6 +92,10 @@ std::vector<Enrolled> students_below(const Row& header, const std::vector<Row>& 
     if (row.line <= header.line || row.cells == header.cells) continue;
     if (row.unclosed_quote) refuse("a quotation mark is never closed");
     Enrolled student{row.cell(ids[0]), row.cell(full_name)};
+    if (words_of(student.id).empty()) student.id.clear();  // a rule of dashes, say
+    if (std::smatch whole; student.id.size() < 32 && std::regex_match(student.id, whole, decimal)) {
+      student.id = whole.str(1);
+    }
     if (student.name.empty()) {
       student.name = trimmed(row.cell(first_name) + ' ' + row.cell(last_name));
     }

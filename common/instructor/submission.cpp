@@ -83,7 +83,7 @@ class Search {
       file = {"too_large", too_large_to_hand_in(path, size), path};
     } else {
       try {
-        file.text = normalised(read());
+        file.text = replaced(normalised(read()), "\r", "\n");
       } catch (const std::runtime_error& error) {
         file = {"unreadable", fmt::format("{} can't be read: {}", path.string(), error.what()),
                 path};

@@ -15,7 +15,7 @@ TEST_CASE("answers are found however they are numbered") {
                            "\xEF\xBB\xBF"
                            "1) a\r\n\r\n2) b\r\n",
                            "# Lab\n## 1\na\n## 2\nb", "**1.** a\n**2.** b",
-                           "Question 1: a\nQuestion 2: b", "Q2 b\nQ1 a"}) {
+                           "Question 1: a\nQuestion 2: b", "Q2 b\nQ1 a", "1.\u00A0a\r2. b"}) {
     CAPTURE(text);
     CHECK(parts(text) == "|a|b");
   }

@@ -24,6 +24,7 @@ TEST_CASE("a roster reads the same however a spreadsheet saved it") {
            "\xEF\xBB\xBFName;Student ID\r\nA, A;007\r\n\"B; \"\"B\"\"\";b2",
            "sep=\t\nname\tID\nA\t 007 \n\t\n\nB\tb2\n",
            "Class list, spring\n\n,SID,Name\n,007,\"A\nA\"\n,b2,B\n,,\n",
+           "```\nid\n007.0\nb2\n```\n",
            "id\r007\rb2\r",
            "Student,ID,SIS Login ID\n    Points Possible,,\nA,007,a\nB,b2,b\n",
        }) {

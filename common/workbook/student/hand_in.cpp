@@ -56,7 +56,8 @@ std::vector<std::string> numbered_parts(const std::string& markdown, std::size_t
   std::size_t current = 0;
   bool only_marked = false;
   bool in_code = false;
-  for (const std::string& line : split_lines(normalised(markdown))) {
+  const std::string text = replaced(replaced(normalised(markdown), "\r", "\n"), "\u00A0", " ");
+  for (const std::string& line : split_lines(text)) {
     in_code = in_code != trimmed(line).starts_with("```");
     const NumberedLine item = in_code ? NumberedLine{} : read_number(line);
     const bool fresh = item.number >= 1 && item.number <= count && !begun[item.number];

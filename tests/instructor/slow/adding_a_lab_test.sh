@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Follows docs/adding-a-lab.md to the letter.
+# shellcheck source=../support.sh
 source "$(dirname -- "$0")/../support.sh"
 needs_sandbox
 copy_course "$scratch/course"
-cd "$scratch/course"
+cd "$scratch/course" || exit
 export CCACHE_BASEDIR=$PWD
 # shellcheck disable=SC2016 # these are Markdown's fences
 sed -n '/^```sh$/,/^```$/{/^```/!p}' docs/adding-a-lab.md >"$scratch/page.sh"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Runs the autograder's two scripts in Gradescope's layout, and holds each result to its format.
+# shellcheck source=../support.sh
 source "$(dirname -- "$0")/../support.sh"
 needs jq unzip prlimit
 lab=01_vector_add
@@ -8,7 +9,7 @@ exits 0 "$instructor" autograder --labs 1 --secret "$scratch/secret" --out "$scr
 prints 'points to 7'
 box=$scratch/autograder
 mkdir -p "$box"/{source,submission,results}
-cd "$box"
+cd "$box" || exit
 unzip -q "$scratch/a.zip" -d source
 holds test ! -e source/course/solutions -a -x source/run_autograder
 cp source/run_autograder .
@@ -19,6 +20,7 @@ echo '{"id": 1, "users": [{"id": 1234, "email": "student@example.com"}]}' >submi
 scores() {
   rm -f results/results.json
   exits 0 ./run_autograder
+  # shellcheck disable=SC2016 # these variables are jq's
   holds jq --exit-status --argjson points "$1" '
     def only($fields): keys - $fields == [];
     only(["score", "output", "output_format", "extra_data", "tests"]) and .score == $points

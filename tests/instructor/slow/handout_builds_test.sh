@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # A handout builds, checks, tests and makes its docs with nothing else at hand.
+# shellcheck source=../support.sh
 source "$(dirname -- "$0")/../support.sh"
 exits 0 "$instructor" handout "$scratch/hand öut" --labs 1
-cd "$scratch/hand öut"
+cd "$scratch/hand öut" || exit
 # A cache of compiled files, if there is one, can then serve this copy too.
 export CCACHE_BASEDIR=$PWD
 

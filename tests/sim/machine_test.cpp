@@ -100,6 +100,8 @@ TEST_CASE("values that contradict each other, and broken files, are refused") {
   check_refused("{\"name\": 1, \"name\": 2}", "\"name\" is given twice");
   check_refused("[]", "must be an object");
   check_refused("", "not valid JSON");
+  check_refused(R"({"host": {"cores": NaN}})", "after \"cores\"");
+  check_refused(R"({"host": {"cores": 1e999}})", "after \"cores\"");
   check_refused("{\n\"name\": \"a\nb\"}", "line 3");
 }
 

@@ -43,10 +43,23 @@ thread_local Fiber* running = nullptr;
   return running;
 }
 
+void switch_context(ucontext_t& from, const ucontext_t& to) {
+#ifdef __SANITIZE_ADDRESS__
+  // Its own swapcontext prints a warning, and forgets what it knew of the stack.
+  volatile bool came_back = false;
+  getcontext(&from);
+  if (came_back) return;
+  came_back = true;
+  setcontext(&to);
+#else
+  swapcontext(&from, &to);
+#endif
+}
+
 void return_to_caller(Fiber& fiber) {
   void* saved = nullptr;
   __sanitizer_start_switch_fiber(&saved, fiber.caller_stack, fiber.caller_stack_bytes);
-  swapcontext(&fiber.context, &fiber.caller);
+  switch_context(fiber.context, fiber.caller);
   __sanitizer_finish_switch_fiber(saved, &fiber.caller_stack, &fiber.caller_stack_bytes);
 }
 
@@ -66,7 +79,7 @@ void resume(Fiber& fiber) {
   watchdog::note_progress();
   watchdog::in_fiber.store(true, std::memory_order_relaxed);
   __sanitizer_start_switch_fiber(&saved, fiber.stack, stack_bytes);
-  swapcontext(&fiber.caller, &fiber.context);
+  switch_context(fiber.caller, fiber.context);
   __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
   running = nullptr;
   watchdog::in_fiber.store(false, std::memory_order_relaxed);
@@ -93,8 +106,6 @@ void make_context(Fiber& fiber) {
   fiber.context.uc_stack.ss_sp = fiber.stack;
   fiber.context.uc_stack.ss_size = stack_bytes;
   makecontext(&fiber.context, serve, 0);
-  // AddressSanitizer would wipe what it knows of this stack at every switch.
-  fiber.context.uc_stack = {};
   fiber.needs_context = false;
 }
 

@@ -211,12 +211,14 @@ void check_rates_agree(const Machine& machine) {
 Json parse_json(std::string_view text) {
   // The parser would quietly keep the last of two fields with one name.
   std::vector<std::set<std::string>> keys;
+  std::string place;
   const auto refuse_repeats = [&](int, Json::parse_event_t event, const Json& value) {
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
       throw BadMachine("field " + shown(value) + " is given twice");
     }
+    if (event == Json::parse_event_t::key) place = " after " + shown(value);
     return true;
   };
   try {
@@ -224,7 +226,7 @@ Json parse_json(std::string_view text) {
   } catch (const Json::exception& error) {
     const std::string message = error.what();
     const std::size_t start = message.find("] ") + 2;
-    throw BadMachine("not valid JSON: " +
+    throw BadMachine("not valid JSON" + place + ": " +
                      message.substr(start, message.find("; last read") - start).substr(0, 200));
   }
 }

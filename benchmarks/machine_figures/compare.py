@@ -30,7 +30,7 @@ def main() -> int:
     parser.add_argument("real", type=read_figures)
     parser.add_argument("simulated", type=read_figures)
     runs = parser.parse_args()
-    if runs.real.keys() != runs.simulated.keys():
+    if not runs.real.keys() <= runs.simulated.keys():
         parser.error("the two files list different figures: is the description of this card?")
 
     print("| Figure | Measured, µs | Simulated, µs | Difference |")

@@ -1,4 +1,4 @@
-// Prints how much real time the simulator needs for what labs do most.
+// Prints how much CPU time the simulator needs for what labs do most.
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -21,20 +21,20 @@ __global__ void add(const int* a, const int* b, int* sum, std::size_t count) {
 }
 
 // The C library's clocks are virtual in this program.
-gputime::Duration real_time() {
+gputime::Duration cpu_time() {
   timespec now{};
-  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &now);
   return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
 }
 
 template <class Work>
-void print_real_time(const char* name, Work work) {
+void print_cpu_time(const char* name, Work work) {
   gputime::Samples samples;
   for (int i = 0; i < 7; ++i) {
-    const gputime::Duration start = real_time();
+    const gputime::Duration start = cpu_time();
     work();
     GPUTIME_CHECK(cudaDeviceSynchronize());
-    samples.add(real_time() - start);
+    samples.add(cpu_time() - start);
   }
   printf("%-44s %s\n", name, gputime::to_string(samples.median()).c_str());
 }
@@ -51,19 +51,19 @@ int main() {
   constexpr std::size_t count = 1 << 20;
   const gputime::DeviceBuffer<int> data(3 * count);
   int* const a = data.data();
-  print_real_time("Vector add with 2^20 threads",
+  print_cpu_time("Vector add with 2^20 threads",
                   [&] { add<<<count / 256, 256>>>(a, a + count, a + 2 * count, count); });
-  print_real_time("100,000 launches", [] {
+  print_cpu_time("100,000 launches", [] {
     for (int i = 0; i < 100'000; ++i) gputime::launch_spin(nullptr, 1us);
   });
-  print_real_time("100,000 small copies", [&] {
+  print_cpu_time("100,000 small copies", [&] {
     int value = 0;
     for (int i = 0; i < 100'000; ++i) cudaMemcpy(&value, a, sizeof value, cudaMemcpyDefault);
   });
-  print_real_time("Polling the clock for 50 ms", [] {
+  print_cpu_time("Polling the clock for 50 ms", [] {
     for (const gputime::HostTimer timer; timer.elapsed() < 50ms;) continue;
   });
-  print_real_time("Polling a stream for 50 ms", poll_kernel);
-  print_real_time("Four workers polling streams for 50 ms",
+  print_cpu_time("Polling a stream for 50 ms", poll_kernel);
+  print_cpu_time("Four workers polling streams for 50 ms",
                   [] { gputime::run_workers(4, [](int, gputime::StartLine&) { poll_kernel(); }); });
 }

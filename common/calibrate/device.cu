@@ -171,18 +171,19 @@ void measure_memory(const gputime::DeviceFacts& facts, GatedTimer& gated, Durati
 
 void measure_arithmetic(int sm_count, GatedTimer& gated, Duration empty_launch, Fields& fields) {
   constexpr int terms = 1000;
-  constexpr int threads_per_sm = 6 * block_size;
+  constexpr int deep = 6;  // Enough blocks to keep an SM busy.
   constexpr double operations = operations_per_term * terms;
-  const gputime::DeviceBuffer<double> sums(sm_count * threads_per_sm);
+  const gputime::DeviceBuffer<double> sums(sm_count * deep * block_size);
   const auto time_series = [&](int blocks) {
     return gated.median(3, [&](cudaStream_t stream) {
       sum_series<<<blocks, block_size, 0, stream>>>(sums.data(), terms);
     }) - empty_launch;
   };
-  fields.set("device/operation_latency_ns", in_ns(time_series(1)) / operations);
-  fields.set(
-      "device/sm_operations_per_ns",
-      operations * threads_per_sm / in_ns(time_series(sm_count * threads_per_sm / block_size)));
+  // The simulator gives n blocks on an SM the time n × block + (alone - block) / 2.
+  const Duration alone = time_series(1);
+  const Duration block = (time_series(sm_count * deep) - alone / 2) / (deep - 0.5);
+  fields.set("device/operation_latency_ns", in_ns(alone) / operations);
+  fields.set("device/sm_operations_per_ns", operations * block_size / in_ns(block));
 
   constexpr int blocks_per_sm = 256;
   const Duration for_blocks = gated.median(5, [&](cudaStream_t stream) {

@@ -38,6 +38,8 @@ DEVICE_TEST("declared arithmetic is flat until every SM has a block") {
   CHECK(time(sm_count) == about(1000));
   CHECK(time(sm_count + 1) == about(2000));
   CHECK(time(20 * sm_count) == about(20'000));
+  // Blocks of a quarter of the size leave gaps, and the last one can't hide half of its own.
+  CHECK(warm_microseconds_of([] { compute<<<4 * sm_count, 64>>>(250'000); }) == about(1375));
 }
 
 DEVICE_TEST("declared traffic runs at the memory's rate, and results appear at its end") {

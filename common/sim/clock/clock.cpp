@@ -44,9 +44,9 @@ bool is_valid(const timespec& time) {
 int sleep_on(clockid_t clock, bool until, const timespec& time) {
   if (!is_valid(time)) return EINVAL;
   const Nanoseconds from = until ? read(clock) : 0;
-  const auto seconds = static_cast<double>(time.tv_sec - from / second);
-  sim::sleep_for(
-      sim::nanoseconds(seconds * 1e9 + static_cast<double>(time.tv_nsec - from % second)));
+  const time_t seconds = time.tv_sec - from / second;
+  const Nanoseconds rest = time.tv_nsec - from % second;
+  sim::sleep_for(sim::nanoseconds(static_cast<double>(seconds) * 1e9 + static_cast<double>(rest)));
   return 0;
 }
 

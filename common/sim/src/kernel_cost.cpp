@@ -23,8 +23,10 @@ KernelCost cost_of(const Machine::Device& model, const Occupancy& occupancy,
   const double on_busiest_sm = std::ceil(blocks / model.sm_count);
   const double per_block =
       work.operations_per_thread * occupancy.threads_per_block / model.sm_operations_per_ns;
-  const double arithmetic =
-      std::max(work.operations_per_thread * model.operation_latency_ns, on_busiest_sm * per_block);
+  const double one_thread = work.operations_per_thread * model.operation_latency_ns;
+  // The last block runs partly alone, with no other to fill the gaps between its operations.
+  const double gaps = std::max(0.0, one_thread - per_block) / 2;
+  const double arithmetic = std::max(one_thread, on_busiest_sm * per_block + gaps);
 
   // It takes a quarter of the SMs to keep the memory busy.
   const double at_full_rate = work.bytes / model.memory_gb_per_s;

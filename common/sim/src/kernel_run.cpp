@@ -41,7 +41,7 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
     work_.bytes += more.bytes;
     work_.operations_per_thread += more.operations_per_thread;
     const KernelCost cost = cost_of(runtime().machine.device, occupancy_, work_);
-    const Nanoseconds extra = runtime().steady(cost.nanoseconds - work_done_ns_);
+    const Nanoseconds extra = runtime().steady_on_device(cost.nanoseconds - work_done_ns_);
     work_done_ns_ = cost.nanoseconds;
     has_duration_ = true;
     if (extra == 0) return;

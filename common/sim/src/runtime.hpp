@@ -59,6 +59,10 @@ struct Runtime {
   Nanoseconds steady(double exact_ns) {
     return nanoseconds(exact_ns * random.factor(machine.noise.rates));
   }
+  /// The same for work within a device, which a busy host or link doesn't disturb.
+  Nanoseconds steady_on_device(double exact_ns) {
+    return nanoseconds(exact_ns * random.factor(std::min(machine.noise.rates, 0.005)));
+  }
   Nanoseconds time_to_move(std::size_t bytes, double gb_per_s) {
     return steady(static_cast<double>(bytes) / gb_per_s);
   }

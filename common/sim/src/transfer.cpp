@@ -71,7 +71,8 @@ Body within_device(SpanKind kind, const char* name, std::size_t traffic, Action 
     Runtime& all = runtime();
     const Machine::Device& model = all.machine.device;
     const Nanoseconds start = timeline().now();
-    const Nanoseconds moving = all.time_to_move(traffic, model.memory_gb_per_s);
+    const Nanoseconds moving =
+        all.steady_on_device(static_cast<double>(traffic) / model.memory_gb_per_s);
     all.sharing.start(all.overhead(model.kernel_overhead_us) + moving,
                       {{&operation->stream->device->memory, 1}}, [=] {
                         move_data();

@@ -39,7 +39,7 @@ int main(void) {
   cudaEvent_t start, stop;
   CHECK(cudaEventCreate(&start));
   CHECK(cudaEventCreate(&stop));
-  CHECK(cudaEventRecord(start, 0));
+  CHECK(cudaEventRecord(start, 0));  // NOLINT(modernize-use-nullptr): as people write it
   saxpy<<<(n + 255) / 256, 256>>>(n, 2, d_x, d_y);
   CHECK(cudaEventRecord(stop));
   CHECK(cudaMemcpy(y, d_y, bytes, cudaMemcpyDeviceToHost));

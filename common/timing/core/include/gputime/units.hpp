@@ -33,7 +33,7 @@ class Bytes {
   [[nodiscard]] constexpr std::size_t count() const { return count_; }
 
   /// Orders by size.
-  friend constexpr auto operator<=>(Bytes, Bytes) = default;
+  friend constexpr auto operator<=>(Bytes, Bytes) = default;  // NOLINT(modernize-use-nullptr)
   /// The sum.
   friend constexpr Bytes operator+(Bytes a, Bytes b) { return Bytes(a.count_ + b.count_); }
   /// `times` as many bytes.
@@ -72,7 +72,7 @@ class Rate {
   [[nodiscard]] constexpr double gigabytes_per_second() const { return value_ / 1e9; }
 
   /// Orders by speed.
-  friend constexpr auto operator<=>(Rate, Rate) = default;
+  friend constexpr auto operator<=>(Rate, Rate) = default;  // NOLINT(modernize-use-nullptr)
   /// The sum.
   friend constexpr Rate operator+(Rate a, Rate b) { return Rate(a.value_ + b.value_); }
   /// `factor` times as fast.

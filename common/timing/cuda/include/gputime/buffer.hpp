@@ -23,7 +23,8 @@ enum class Memory {
 class OutOfMemory : public std::bad_alloc {
  public:
   /// Keeps `message` for what().
-  explicit OutOfMemory(const std::string& message) : message_(message) {}
+  explicit OutOfMemory(const std::string& message)
+      : message_(message) {}  // NOLINT(bugprone-throw-keyword-missing)
   /// How much was asked for, and of which kind.
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 

@@ -27,7 +27,7 @@ Bytes signal_size() {
   // A card that also drives a display stops a kernel after a few seconds.
   if (busy > 1s) throw frame::UsageError("--kernel-time: at most 1s");
   const Bytes fits = current_device_facts().memory / 256;
-  const Bytes size = size_flag.value_or(Bytes(std::bit_floor(std::min(fits, 64_MiB).count())));
+  const Bytes size = size_flag.value_or(Bytes(std::bit_floor(std::min(fits, 16_MiB).count())));
   if (size.count() % sizeof(float) != 0) {
     throw frame::UsageError(say("--size: ", size.count(), " B is not a whole number of floats"));
   }
@@ -195,7 +195,7 @@ void report_step_times(Section& out) {
 
 int main(int argc, char** argv) {
   program.flags().add("--size", size_flag,
-                      "The size of the signal (default: 64 MiB, or less on a small device)");
+                      "The size of the signal (default: 16 MiB, or less on a small device)");
   program.flags().add("--kernel-time", busy, "How long smooth is made to run, from 0 to 1s");
   program.section("set_up", "what is known beforehand", report_set_up);
   program.section("copy_time", "the copy after a kernel", report_copy_time);

@@ -1,6 +1,5 @@
 // Lab 03's program: times copies between the host and the device with the functions in measure.cu.
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <frame/sampling.hpp>
 #include <gputime/device.hpp>
@@ -39,12 +38,11 @@ Bytes checked_size(const char* flag, std::optional<Bytes> given, Bytes least, By
   return size;
 }
 
-Bytes copy_size() { return checked_size("--size", size_flag, 64_KiB, 64_MiB); }
 Bytes sweep_size() { return checked_size("--max-size", max_size_flag, 256_B, 256_MiB); }
 
-void report_set_up(Section& out) {
-  out.add({"copy size", copy_size(), "set", "the buffers that your functions get"});
-  out.add({"largest size", sweep_size(), "set", "the end of the program's own sweep"});
+Bytes copy_size() {
+  sweep_size();  // A bad --max-size is refused now, and not after all the other parts.
+  return checked_size("--size", size_flag, 64_KiB, 16_MiB);
 }
 
 void report_copy(Section& out, const std::string& kind, Way way, Memory memory,
@@ -54,7 +52,8 @@ void report_copy(Section& out, const std::string& kind, Way way, Memory memory,
     GPUTIME_CHECK(cudaDeviceSynchronize());
     return stage(t);
   });
-  add_rate(out, say(kind, " ", way.name, " rate"), copy_size(), time, say("one copy, in ", time));
+  add_rate(out, say(kind, " ", way.name, " rate"), copy_size(), time,
+           say(copy_size(), " in ", time));
   frame::warn_if_wrong(out, t.mismatch());
 }
 
@@ -106,19 +105,17 @@ void report_saving_costs(Section& out) {
 int main(int argc, char** argv) {
   program.flags().add(
       "--size", size_flag,
-      "The size of your copies, from 64 KiB (default: 64 MiB, or less on a small device)");
+      "The size of your copies, from 64 KiB (default: 16 MiB, or less on a small device)");
   program.flags().add(
       "--max-size", max_size_flag,
       "The end of the sweep, from 256 B (default: 256 MiB, or less on a small device)");
-  program.section("set_up", "the sizes", report_set_up);
   program.section("upload_time", "from pinned memory", report_upload_time);
   program.section("download_time", "to pinned memory", report_download_time);
   program.section("async_time", "an asynchronous copy", report_async_time);
   program.section("measure_link", "the link's latency and bandwidth", report_link);
   program.section("saving_costs", "on your own", report_saving_costs);
-  program.section("first_touch", "new pageable memory, timed by the program",
-                  [](Section& out) { report_first_touch(out, copy_size(), program.seed()); });
-  program.section("sweep", "every size, timed by the program", [](Section& out) {
+  program.section("sweep", "first touch and every size, timed by the program", [](Section& out) {
+    report_first_touch(out, copy_size(), program.seed());
     report_sweep(out, sweep_size(), program.samples(), program.seed());
   });
   return program.run(argc, argv);

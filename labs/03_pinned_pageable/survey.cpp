@@ -1,6 +1,5 @@
 #include "survey.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <frame/sampling.hpp>
@@ -27,40 +26,53 @@ struct Row {
   Duration allocating{}, registering{};
 };
 
+using Column = Duration Row::*;
+
 struct Route {
   const char* name;
-  cudaMemcpyKind direction;
-  Memory memory;
-  Duration Row::*time;
+  Column time;
 };
 
-constexpr std::array<Route, 4> routes{
-    {{"pageable in", cudaMemcpyHostToDevice, Memory::pageable, &Row::pageable_in},
-     {"pinned in", cudaMemcpyHostToDevice, Memory::pinned, &Row::pinned_in},
-     {"pageable out", cudaMemcpyDeviceToHost, Memory::pageable, &Row::pageable_out},
-     {"pinned out", cudaMemcpyDeviceToHost, Memory::pinned, &Row::pinned_out}}};
+constexpr std::array<Route, 4> routes{{{"pageable in", &Row::pageable_in},
+                                       {"pinned in", &Row::pinned_in},
+                                       {"pageable out", &Row::pageable_out},
+                                       {"pinned out", &Row::pinned_out}}};
 
 // Pinning is slow, and so is getting fresh pages, so these are repeated less often than copies.
 constexpr int few_samples = 3;
+constexpr Bytes largest_pinned_again = 16_MiB;
 
 Duration time_copy(void* to, const void* from, Bytes size) {
   return gputime::time_on_host(
       [&] { GPUTIME_CHECK(cudaMemcpy(to, from, size.count(), cudaMemcpyDefault)); });
 }
 
-void time_pinning(Row& row) {
-  const gputime::PageableBuffer<std::uint8_t> in_use(row.size.count());
-  std::fill(in_use.begin(), in_use.end(), 1);
-  row.registering = frame::median_of(few_samples, [&] {
-    return gputime::time_on_host([&] {
-      GPUTIME_CHECK(cudaHostRegister(in_use.data(), in_use.size(), cudaHostRegisterDefault));
-      GPUTIME_CHECK(cudaHostUnregister(in_use.data()));
-    });
+/// Times every size to the device and then back, so that one comparison verifies both ways.
+void time_round_trip(Section& out, Transfer& t, std::vector<Row>& rows, int samples, Column in,
+                     Column back) {
+  const auto time_sizes = [&](Column column) {
+    for (Row& row : rows) {
+      row.*column =
+          frame::median_of(samples, [&] { return time_copy(t.to(), t.from(), row.size); });
+    }
+  };
+  time_sizes(in);
+  t.turn_round();
+  time_sizes(back);
+  frame::warn_if_wrong(out, t.mismatch());
+}
+
+void time_pinning(Row& row, void* in_use) {
+  const std::size_t size = row.size.count();
+  const auto time = [&](const auto& pin_and_unpin) {
+    const auto once = [&] { return gputime::time_on_host(pin_and_unpin); };
+    return row.size > largest_pinned_again ? once() : frame::median_of(few_samples, once);
+  };
+  row.registering = time([&] {
+    GPUTIME_CHECK(cudaHostRegister(in_use, size, cudaHostRegisterDefault));
+    GPUTIME_CHECK(cudaHostUnregister(in_use));
   });
-  row.allocating = frame::median_of(few_samples, [&] {
-    return gputime::time_on_host(
-        [&] { const gputime::PinnedBuffer<std::uint8_t> made(row.size.count()); });
-  });
+  row.allocating = time([&] { const gputime::PinnedBuffer<std::uint8_t> made(size); });
 }
 
 /// After how many copies `cost` is won back, or nothing if pinned copies are hardly faster.
@@ -141,15 +153,13 @@ void report_sweep(Section& out, Bytes largest, int samples, std::uint64_t seed) 
   std::vector<Row> rows;
   for (Bytes size = 256_B; size < largest; size = 4 * size) rows.push_back({size});
   rows.push_back({largest});
-  for (const Route& route : routes) {
-    const Transfer t(largest, route.direction, route.memory, seed);
-    for (Row& row : rows) {
-      row.*route.time =
-          frame::median_of(samples, [&] { return time_copy(t.to(), t.from(), row.size); });
-    }
-    frame::warn_if_wrong(out, t.mismatch());
+  {
+    Transfer pinned(largest, cudaMemcpyHostToDevice, Memory::pinned, seed);
+    time_round_trip(out, pinned, rows, samples, &Row::pinned_in, &Row::pinned_out);
   }
-  for (Row& row : rows) time_pinning(row);
+  Transfer pageable(largest, cudaMemcpyHostToDevice, Memory::pageable, seed);
+  time_round_trip(out, pageable, rows, samples, &Row::pageable_in, &Row::pageable_out);
+  for (Row& row : rows) time_pinning(row, pageable.host());
   add_rates(out, rows);
   add_payback(out, rows);
 }

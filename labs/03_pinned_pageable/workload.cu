@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <array>
 #include <cstring>
 #include <gputime/random.hpp>
 
@@ -6,13 +6,37 @@
 
 namespace {
 
-/// No byte is zero, so none can match a destination that was only cleared.
-void fill_quickly(const gputime::PageableBuffer<std::uint8_t>& bytes, std::uint64_t seed) {
+using Word = std::uint64_t;
+
+/// The next eight bytes of the data. None is zero, so none matches a destination that was only
+/// cleared. The data is made again to verify it, which is quicker than keeping a second copy.
+Word next_word(gputime::Random& random) { return random() | 0x0101010101010101U; }
+
+void write_data(std::uint8_t* bytes, std::size_t size, std::uint64_t seed) {
   gputime::Random random(seed);
-  for (std::size_t i = 0; i < bytes.size(); i += sizeof(std::uint64_t)) {
-    const std::uint64_t eight = random() | 0x0101010101010101U;
-    std::memcpy(&bytes[i], &eight, std::min(sizeof eight, bytes.size() - i));
+  std::size_t i = 0;
+  Word word = next_word(random);
+  for (; i + sizeof word <= size; i += sizeof word, word = next_word(random)) {
+    std::memcpy(bytes + i, &word, sizeof word);
   }
+  std::memcpy(bytes + i, &word, size - i);
+}
+
+std::optional<gputime::Mismatch> compare_data(const std::uint8_t* bytes, std::size_t size,
+                                              std::uint64_t seed) {
+  gputime::Random random(seed);
+  std::array<std::uint8_t, sizeof(Word)> expected{};
+  for (std::size_t i = 0; i < size; i += expected.size()) {
+    const Word word = next_word(random);
+    if (i + sizeof word <= size && std::memcmp(bytes + i, &word, sizeof word) == 0) continue;
+    std::memcpy(expected.data(), &word, sizeof word);
+    for (std::size_t j = 0; j < expected.size() && i + j < size; ++j) {
+      if (bytes[i + j] == expected[j]) continue;
+      return gputime::Mismatch{i + j, static_cast<double>(bytes[i + j]),
+                               static_cast<double>(expected[j])};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -23,23 +47,33 @@ Transfer::Transfer(gputime::Bytes size, cudaMemcpyKind direction, gputime::Memor
       device_(size.count()),
       pinned_(memory == gputime::Memory::pinned ? size.count() : 0),
       pageable_(memory == gputime::Memory::pinned ? 0 : size.count()),
-      reference_(size.count()) {
-  fill_quickly(reference_, seed);
-  if (uploads()) {
-    std::copy(reference_.begin(), reference_.end(), host());
-    GPUTIME_CHECK(cudaMemset(device(), 0, size.count()));
-  } else {
-    std::fill_n(host(), size.count(), 0);
-    gputime::copy_and_wait(reference_, device_);
-  }
+      seed_(seed) {
+  write_data(host(), size.count(), seed);
+  if (!uploads()) GPUTIME_CHECK(cudaMemcpy(device(), host(), size.count(), cudaMemcpyHostToDevice));
+  clear_destination();
+}
+
+void Transfer::clear_destination() const {
   GPUTIME_CHECK(cudaDeviceSynchronize());
+  if (uploads()) {
+    GPUTIME_CHECK(cudaMemset(device(), 0, size()));
+    GPUTIME_CHECK(cudaDeviceSynchronize());
+  } else {
+    std::memset(host(), 0, size());
+  }
+}
+
+void Transfer::turn_round() {
+  direction_ = uploads() ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+  clear_destination();
 }
 
 std::optional<gputime::Mismatch> Transfer::mismatch() const {
   GPUTIME_CHECK(cudaDeviceSynchronize());
+  if (!uploads()) return compare_data(host(), size(), seed_);
   const gputime::PageableBuffer<std::uint8_t> arrived(size());
-  GPUTIME_CHECK(cudaMemcpy(arrived.data(), to(), size(), cudaMemcpyDefault));
-  return gputime::first_mismatch(arrived, reference_);
+  gputime::copy_and_wait(device_, arrived);
+  return compare_data(arrived.data(), size(), seed_);
 }
 
 Snapshot::Snapshot(std::size_t cells, std::uint64_t seed)

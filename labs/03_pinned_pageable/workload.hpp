@@ -29,17 +29,23 @@ class Transfer {
   /// A stream made with `cudaStreamNonBlocking`.
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
 
-  /// For the lab's program and its check: where to() does not hold the data. Waits.
+  // The rest is for the lab's program and its check.
+
+  /// Clears from(), and swaps it with to(): the data must have arrived there. Waits.
+  void turn_round();
+  /// Where to() does not hold the data. Waits.
   [[nodiscard]] std::optional<gputime::Mismatch> mismatch() const;
 
  private:
   [[nodiscard]] bool uploads() const { return direction_ == cudaMemcpyHostToDevice; }
+  void clear_destination() const;
 
   cudaMemcpyKind direction_;
   gputime::DeviceBuffer<std::uint8_t> device_;
   gputime::PinnedBuffer<std::uint8_t> pinned_;
-  gputime::PageableBuffer<std::uint8_t> pageable_, reference_;
+  gputime::PageableBuffer<std::uint8_t> pageable_;
   gputime::Stream stream_;
+  std::uint64_t seed_;
 };
 
 /// The state of a simulation on the device, which a program saves to the host again and again.

@@ -150,6 +150,9 @@ std::optional<Miss> judge_link(const Trial& trial, const Journal& journal, const
   if (!std::isfinite((streaming + reported.latency).count()))
     return Miss{"not_a_measurement", evidence};
 
+  // Noise can move a latency either way, but not to exactly nothing.
+  if (reported.latency == Duration::zero()) return Miss{"wrong_latency", evidence};
+
   const auto close = [&](Duration measured, Duration right, double share) {
     return abs(measured - right) <= share * right || trial.agrees(measured, right);
   };
@@ -199,8 +202,8 @@ INVARIANT(async_time, "a copy lasts until the data has arrived, in both directio
 INVARIANT(measure_link, "latency and bandwidth are those of the link, each without the other") {
   frame::hold_trials([](const Trial& trial) {
     const Transfer t = draw_transfer(trial.round % 2 == 0 ? in : out, Memory::pinned, 1U << 20U);
-    const Duration latency = trial.draw(400us, 1600us);
-    const Duration streaming = latency * frame::random().between(3.0, 5.0);
+    const Duration latency = trial.draw(600us, 2400us);
+    const Duration streaming = latency * frame::random().between(2.0, 3.0);
     const Link truth = true_link(t, latency, streaming);
     const frame::Plant plant{.copy = [&](const Call& copy, const std::vector<Call>& earlier) {
       return latency + copies_take(streaming, t.size())(copy, earlier);

@@ -89,7 +89,10 @@ Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
   const bool slip = ratio > 0.5 && ratio < 2 ? is_rate(reading) && is_unit_slip(ratio, true, 0.02)
                                              : window_held_the_work(reading) &&
                                                    is_unit_slip(ratio, is_rate(reading), 0.2);
-  if (slip) {
+  // Noise can blur the factor, but no timer reads a hundred times as long as the whole function.
+  const bool outlasts_the_call =
+      measured > 100 * std::max(journal.function.length(), reading.truth);
+  if (slip || (outlasts_the_call && std::isfinite(ratio))) {
     return {"wrong_unit",
             also(say("Yours is ", times(is_rate(reading) ? 1 / ratio : ratio), " that"))};
   }

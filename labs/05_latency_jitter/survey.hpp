@@ -16,6 +16,7 @@ struct Setting {
   Pause pause;
   gputime::Duration gap;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 inside <=> for a pointer.
   friend auto operator<=>(const Setting&, const Setting&) = default;
 };
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 /// A doctest case that belongs to a stage. `sentence` says what is true of a right answer.
-#define INVARIANT(stage, sentence) TEST_CASE(doctest::test_suite(#stage) * sentence)
+#define INVARIANT(stage, sentence) TEST_CASE(doctest::test_suite(#stage) * (sentence))
 
 namespace frame {
 

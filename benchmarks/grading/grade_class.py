@@ -9,7 +9,7 @@ its own. Every other student hands in a zip. The marks are checked, so a fast wr
 """
 
 import argparse
-import csv
+import json
 import resource
 import subprocess
 import sys
@@ -66,14 +66,15 @@ def cpu_seconds() -> float:
 
 def check_marks(grades: Path, size: int) -> int:
     """Returns how many students have a stage to review, which a busy machine can cause."""
-    with grades.open(newline="") as file:
-        totals = {int(row["student"]): row["total"] for row in csv.DictReader(file)}
-    decided = {student: float(total) for student, total in totals.items() if "review" not in total}
-    best = max(decided.values())
-    wrong = [student for student, total in decided.items() if total != best * solves(student)]
-    if len(totals) != size or best == 0 or wrong:
-        sys.exit(f"wrong marks for {wrong} in a class of {len(totals)}")
-    return size - len(decided)
+    marks = json.loads(grades.read_text())["students"]
+    wrong = [
+        mark["student"]
+        for mark in marks
+        if mark["points"] != (mark["possible"] - mark["to_review"]) * solves(int(mark["student"]))
+    ]
+    if len(marks) != size or wrong:
+        sys.exit(f"wrong marks for {wrong} in a class of {len(marks)}")
+    return sum(mark["to_review"] > 0 for mark in marks)
 
 
 def grade(size: int, span: str) -> str:
@@ -91,7 +92,7 @@ def grade(size: int, span: str) -> str:
         wall, cpu = time.monotonic() - start, cpu_seconds() - cpu_before
         if grader.returncode != 0:
             sys.exit(grader.returncode)
-        review = check_marks(scratch / "marks" / "grades.csv", size)
+        review = check_marks(scratch / "marks" / "grades.json", size)
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     return (
         f"{size} students, labs {span}: {wall:.0f} s wall, {cpu:.0f} s CPU, {review} to review; "

@@ -79,7 +79,7 @@ class LabGrader {
     }
     const std::size_t kept = done_;
     if (owners.size() >= files_that_repay_precompiling) harness_.precompile(allow(compile_limit));
-    if (!owners.empty()) for_each_index(1, 1, [&](std::size_t) { rehearse(); });
+    if (!owners.empty()) rehearse();
 
     std::vector<const std::vector<std::string>*> files;
     files.reserve(owners.size());
@@ -109,7 +109,7 @@ class LabGrader {
   }
 
   /// Tries the starter first, so that a fault of this machine is never taken for the students'.
-  void rehearse() const {
+  void rehearse() {
     const auto refuse = [&](const std::string& why) {
       throw Error(Exit::cannot_run, fmt::format("the starter of {} fails in the sandbox, so nobody "
                                                 "can be graded here: {}",
@@ -120,11 +120,14 @@ class LabGrader {
     const Built built = harness_.compile(read_file(lab_.starter()), work, compile_limit);
     if (!built.succeeded) refuse(built.first_error());
     for (const GradedStage& stage : graded_.stages) {
-      if (&stage != &graded_.stages.front() && !stage.is_private) continue;
-      const Verdict verdict = harness_.check(work, stage.name, 1, settings_.device, Seconds(60));
+      const Verdict verdict = harness_.rehearse(work, stage.name, settings_.device, Seconds(60));
       throw_if_bad_usage(verdict);
-      if (verdict.status == Status::failed && verdict.device.empty()) {
-        refuse(verdict.message + ' ' + replaced(trimmed(verdict.output), "\n", " "));
+      // No device means that the check never got as far as a verdict.
+      const bool accident = verdict.device.empty() || verdict.cause == "threw";
+      const bool meant = stage.is_private ? verdict.cause == "threw"
+                                          : verdict.cause == lab_.stage(stage.name).starter_cause;
+      if (verdict.status == Status::failed && accident && !meant) {
+        refuse(replaced(trimmed(verdict.message + ' ' + verdict.output), "\n", " "));
       }
     }
   }

@@ -4,7 +4,6 @@
 
 #include "instructor/class_list.hpp"
 #include "instructor/digest.hpp"
-#include "workbook/supervisor.hpp"
 #include "workbook/text.hpp"
 
 namespace workbook {
@@ -138,12 +137,34 @@ Built Harness::compile(const std::string& source, const WorkFolder& work,
 
 Verdict Harness::check(const WorkFolder& work, const std::string& stage, std::uint64_t seed,
                        int device, Seconds time_limit) const {
-  const Confinement inside(sandbox_, work.path(), Confinement::Access::read, time_limit);
-  Process like = inside.like();
-  like.environment.insert(environment_.begin(), environment_.end());
-  Verdict verdict = check_stage({work.path() / "check", stage, seed, device, {}, like});
+  return run(work, {.stage = stage, .seed = seed, .device = device}, Confinement::Access::read,
+             time_limit);
+}
+
+Verdict Harness::rehearse(const WorkFolder& work, const std::string& stage, int device,
+                          Seconds time_limit) {
+  Verdict verdict =
+      run(work, {.stage = stage, .device = device}, Confinement::Access::write, time_limit);
+  if (fs::exists(work.path() / ".cache")) {
+    fs::remove_all(kit_ / "cache");
+    fs::rename(work.path() / ".cache", kit_ / "cache");
+  }
+  return verdict;
+}
+
+Verdict Harness::run(const WorkFolder& work, StageRun stage, Confinement::Access access,
+                     Seconds time_limit) const {
+  const Confinement inside(sandbox_, work.path(), access, time_limit);
+  stage.program = work.path() / "check";
+  stage.like = inside.like();
+  stage.like.environment.insert(environment_.begin(), environment_.end());
+  if (fs::exists(kit_ / "cache")) {
+    stage.like.arguments = under(
+        stage.like.arguments, {"sh", "-c", R"(cp -RT "$0" ~/.cache; exec "$@")", kit_ / "cache"});
+  }
+  Verdict verdict = check_stage(stage);
   if (const auto& breach = inside.breach()) {
-    verdict = {stage, Status::failed, breach->cause, breach->message};
+    verdict = {stage.stage, Status::failed, breach->cause, breach->message};
   }
   verdict.message = without_paths(verdict.message, work);
   verdict.output = without_paths(verdict.output, work);

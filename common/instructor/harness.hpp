@@ -5,7 +5,7 @@
 
 #include "instructor/sandbox.hpp"
 #include "workbook/build.hpp"
-#include "workbook/verdict.hpp"
+#include "workbook/supervisor.hpp"
 
 namespace workbook {
 
@@ -27,7 +27,14 @@ class Harness {
   Verdict check(const WorkFolder& work, const std::string& stage, std::uint64_t seed, int device,
                 Seconds time_limit) const;
 
+  /// Like check(), for the course's own code. What it leaves in ~/.cache, every later check gets a
+  /// copy of, so that an OpenCL driver compiles the lab's kernels once and not for every stage.
+  Verdict rehearse(const WorkFolder& work, const std::string& stage, int device,
+                   Seconds time_limit);
+
  private:
+  Verdict run(const WorkFolder& work, StageRun stage, Confinement::Access access,
+              Seconds time_limit) const;
   fs::path take(const fs::path& file, const fs::path& name);
   void take_headers(const fs::path& folder);
   std::string rehome(const std::string& word, const Workspace& workspace);

@@ -49,7 +49,13 @@ Arguments bubblewrap(const Sandbox& sandbox, const fs::path& work, Confinement::
   std::set<fs::path> readable = sandbox.shared;
   readable.insert({"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
                    "/etc/OpenCL", "/sys/devices/system"});
-  for (const fs::path& path : readable) add({"--ro-bind-try", path, path});
+  for (const fs::path& path : readable) {
+    // /lib must stay a link where it is one: PoCL finds its headers by going up from its library.
+    const bool into_usr = path.parent_path() == "/" && fs::is_symlink(path) &&
+                          is_within(fs::weakly_canonical(path), "/usr");
+    add(into_usr ? Arguments{"--symlink", fs::read_symlink(path), path}
+                 : Arguments{"--ro-bind-try", path, path});
+  }
   for (const fs::path& path : sandbox.hidden) {
     const auto covers = [&](const fs::path& folder) { return is_within(path, folder); };
     if (std::none_of(readable.begin(), readable.end(), covers) || !fs::exists(path)) continue;
@@ -83,7 +89,8 @@ Arguments limits(const Sandbox& sandbox) {
 Environment clean_environment(const fs::path& temporary) {
   Environment environment{
       {"HOME", temporary}, {"TMPDIR", temporary}, {"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}};
-  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS"}) {
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS",
+                           "LABS_OPENCL_PLATFORM"}) {
     if (const char* value = std::getenv(name)) environment[name] = value;
   }
   return environment;
@@ -120,7 +127,7 @@ WorkFolder::WorkFolder(const fs::path& parent) : ScratchFolder(parent) {
 Confinement::Confinement(const Sandbox& sandbox, const fs::path& work, Access access,
                          Seconds time_limit)
     : sandbox_(sandbox) {
-  if (!sandbox.bubblewrap) adopt_orphans();
+  adopt_orphans();
   const Arguments walls = sandbox.bubblewrap ? bubblewrap(sandbox, work, access) : Arguments{};
   like_ = {.arguments = under(under(as_nobody(), walls), limits(sandbox)),
            .environment =
@@ -134,8 +141,8 @@ Confinement::Confinement(const Sandbox& sandbox, const fs::path& work, Access ac
 }
 
 Confinement::~Confinement() {
-  // Bubblewrap's own process namespace does this for us.
-  if (!sandbox_.bubblewrap) end_orphans();
+  // Without bubblewrap these may be the student's. With it, one is its own, which it never reaps.
+  end_orphans();
 }
 
 bool Confinement::breached() {

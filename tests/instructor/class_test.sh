@@ -104,6 +104,8 @@ exits 0 grade class --labs 1 --out latin --roster latin.csv --roster-encoding wi
 has latin/feedback/1.txt 'Nú'
 put "$course/labs/01_first/.starter" oops
 refuses 77 'starter of 01_first fails' grade class --out bad
+put "$course/labs/01_first/.starter" 'one() { verdict failed early; }\ntwo() { verdict failed threw; }'
+refuses 77 'starter of 01_first fails' grade class --out bad
 put bin/bwrap '#!/bin/sh\necho no namespaces here >&2; exit 1'
 chmod -R a+rx "$scratch/bin" && chmod a+x "$scratch"
 PATH=$scratch/bin:$PATH refuses 77 'no namespaces here.*--no-sandbox' \

@@ -1,3 +1,6 @@
+add_test(NAME docs.up_to_date COMMAND workbook docs --check)
+set_tests_properties(docs.up_to_date PROPERTIES LABELS docs)
+
 function(add_primer_test example pattern)
   add_executable(primer_${example})
   target_device_sources(primer_${example} "${LABS_ROOT}/docs/examples/${example}.cu")

@@ -19,6 +19,12 @@ TEST_CASE("a chart's labels stay text, whatever they hold") {
   CHECK(contains(script, "set xtics ('100%%' 0)"));
 }
 
+TEST_CASE("sizes on a logarithmic axis are named exactly") {
+  frame::Plot plot{.title = "", .x_label = "", .y_label = "", .log_x = true};
+  plot.series = {{"series", {{gputime::Bytes(4096), 1.0}}}};
+  CHECK(contains(chart_script(plot, "").value_or(""), "'1 MiB' 1048576.0, '16 MiB' 16777216.0"));
+}
+
 TEST_CASE("points that can't be drawn are left out, and so is a chart with no others") {
   frame::Plot plot{.title = "", .x_label = "", .y_label = "", .log_y = true};
   plot.series = {{"series", {{1.0, std::nan("")}, {2.0, -1.0}}}};

@@ -32,18 +32,25 @@ bool drawable(const frame::Value& value, bool logarithmic) {
          (std::isfinite(value.number) && (!logarithmic || value.number > 0));
 }
 
+/// gnuplot's own binary prefixes are wrong on a logarithmic axis, so sizes get named tics.
+std::string size_tics() {
+  std::vector<std::string> tics;
+  for (unsigned power = 0; power <= 40; power += 4) {
+    const gputime::Bytes size(std::uint64_t{1} << power);
+    tics.push_back(fmt::format("'{}' {}.0", gputime::to_string(size), size.count()));
+  }
+  return joined(tics, ", ");
+}
+
 std::string axis_settings(char axis, const std::string& label, const std::string& unit,
                           bool logarithmic) {
-  const int digits = logarithmic ? 0 : 1;
-  const std::string format = unit == "B" ? fmt::format("%.{}b %BB", digits)
-                             : unit == "s" || unit == "B/s"
-                                 ? fmt::format("%.{}s %c{}", digits, unit)
-                                 : "%g";
+  const bool prefixed = unit == "s" || unit == "B/s" || unit == "B";
   std::string settings =
-      fmt::format("set {0}label {1}\nset format {0} '{2}'\n", axis, gnuplot_text(label), format);
-  if (logarithmic) settings += fmt::format("set logscale {} {}\n", axis, unit == "B" ? 2 : 10);
-  if (logarithmic && unit == "B") settings += fmt::format("set {}tics 16\n", axis);
-  return settings;
+      fmt::format("set {0}label {1}\nset format {0} '{2}'\n", axis, gnuplot_text(label),
+                  prefixed ? fmt::format("%.{}s %c{}", logarithmic ? 0 : 1, unit) : "%g");
+  if (!logarithmic) return settings;
+  if (unit != "B") return settings + fmt::format("set logscale {}\n", axis);
+  return settings + fmt::format("set logscale {0} 2\nset {0}tics ({1})\n", axis, size_tics());
 }
 
 class Chart {
@@ -56,9 +63,9 @@ class Chart {
   std::optional<std::string> script(const std::string& source) {
     if (curves_.empty()) return std::nullopt;
     std::string text = fmt::format(
-        "set terminal svg size 760,440 font 'sans-serif,13' background '#ffffff' noenhanced\n"
+        "set terminal svg size 760,480 font 'sans-serif,13' background '#ffffff' noenhanced\n"
         "set encoding utf8\nset micro\nset grid lc '#dddddd'\nset border 3\nset tics nomirror\n"
-        "set key below\nset title {}.\"\\n\".{}\n",
+        "set key below Left reverse height 1\nset title {}.\"\\n\".{}\n",
         gnuplot_text(plot_.title), gnuplot_text(source));
     text += axis_settings('x', plot_.x_label, x_unit_, plot_.log_x && !bars_);
     text += axis_settings('y', plot_.y_label, y_unit_, plot_.log_y);

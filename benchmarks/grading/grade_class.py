@@ -2,7 +2,7 @@
 """Times `./lab grade` on made-up classes in which no two files are the same.
 
     benchmarks/grading/grade_class.py --students 60 --labs 1-7
-    benchmarks/grading/grade_class.py --students 60 600 --labs 1
+    benchmarks/grading/grade_class.py --students 60 600 --labs 1 --alike
 
 Of every four students three hand in the solutions and one the starters, each file with a line of
 its own. Every other student hands in a zip. The marks are checked, so a fast wrong run fails.
@@ -31,14 +31,15 @@ def solves(student: int) -> bool:
     return student % 4 != 3
 
 
-def make_class(folder: Path, size: int, labs: list[Path]) -> None:
+def make_class(folder: Path, size: int, labs: list[Path], alike: bool) -> None:
     folder.mkdir()
     for student in range(size):
         files = {}
         for lab in labs:
             solution = next((ROOT / "solutions" / lab.name).glob("measure.*"))
             source = (solution if solves(student) else lab / ".starter").read_text()
-            files[f"{lab.name}/{solution.name}"] = f"{source}int student_{student} = {student};\n"
+            own_line = "" if alike else f"int student_{student} = {student};\n"
+            files[f"{lab.name}/{solution.name}"] = source + own_line
             files[f"{lab.name}/answers.md"] = "".join(f"{n}. {'word ' * 80}\n" for n in range(1, 6))
         if student % 2 == 0:
             with zipfile.ZipFile(folder / f"{student}.zip", "w") as archive:
@@ -77,10 +78,10 @@ def check_marks(grades: Path, size: int) -> int:
     return sum(mark["to_review"] > 0 for mark in marks)
 
 
-def grade(size: int, span: str) -> str:
+def grade(size: int, span: str, alike: bool) -> str:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        make_class(scratch / "class", size, labs_in(span))
+        make_class(scratch / "class", size, labs_in(span), alike)
         (scratch / "secret").write_text("benchmark")
         command = [str(ROOT / "lab"), "grade", "class", "--out", "marks", "--secret", "secret"]
         start, cpu_before, peak = time.monotonic(), cpu_seconds(), 0.0
@@ -104,10 +105,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, nargs="+", default=[60])
     parser.add_argument("--labs", default="1-7", help="one lab, or a range such as 1-7")
+    parser.add_argument("--alike", action="store_true", help="no line of its own: few compilations")
     arguments = parser.parse_args()
-    grade(1, arguments.labs)  # builds the harnesses, which is done once in a term
+    grade(1, arguments.labs, alike=True)  # builds the harnesses, which is done once in a term
     for size in arguments.students:
-        print(grade(size, arguments.labs), flush=True)
+        print(grade(size, arguments.labs, arguments.alike), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "measure.hpp"
+#include "scaling.hpp"
 
 namespace {
 
@@ -136,10 +137,8 @@ void report_set_up(const std::vector<Orders>& orders, Section& out) {
   out.add({"copy size", orders[0].size, "set", say("pinned, copied ", repeats, " times each way")});
   out.add({"workers", orders.size(), "set",
            say("each takes ", stagger, " longer to get ready than the one before")});
-  frame::Table table{"Each device alone",
-                     clocks::host,
-                     "queueing the copies and waiting for them",
-                     {"device", "name"}};
+  frame::Table table{
+      alone_table, clocks::host, "queueing the copies and waiting for them", {"device", "name"}};
   std::array<Rate, directions.size()> sums{};
   for (const int device : devices_of(orders)) {
     const Lane lane({device, orders[0].size, repeats, program.seed()});
@@ -228,7 +227,7 @@ void add_windows(frame::Table& table, const Crew& crew, const std::vector<Window
 }
 
 frame::Table window_table() {
-  return {"Each worker",
+  return {worker_table,
           clocks::host,
           "from the first worker's start",
           {"direction", "worker", "device", "start", "end", "own rate"}};
@@ -284,31 +283,6 @@ void report_gather_rate(const std::vector<Orders>& orders, Section& out) {
   for (const Share& share : shares) {
     if (const auto fault = share.fault()) out.warnings.push_back(*fault);
   }
-}
-
-void report_scaling(const frame::Report& report, Section& out) {
-  // Rates move by several percent from one process to the next.
-  constexpr double most_of_ceiling = 1.25;
-  frame::Plot plot{.title = "All workers at once",
-                   .x_label = "direction",
-                   .y_label = "total rate",
-                   .kind = frame::Plot::Kind::bars,
-                   .series = {{"total"}}};
-  for (const Direction& direction : directions) {
-    const frame::Figure* const total = report.find(say("total ", direction.name));
-    const frame::Figure* const ceiling = report.find(say("ceiling ", direction.name));
-    if (total == nullptr || ceiling == nullptr) return;
-    const double share = total->value.number / ceiling->value.number;
-    out.add({say("share of ceiling ", direction.name), frame::percent(share), clocks::derived,
-             total->name + " ÷ " + ceiling->name});
-    if (share > most_of_ceiling) {
-      out.warnings.push_back(total->name +
-                             " is more than the devices manage with nobody in their way");
-    }
-    plot.series[0].points.push_back({direction.name, total->value});
-    plot.limits.push_back({ceiling->name, ceiling->value});
-  }
-  out.plots.push_back(plot);
 }
 
 void add_device(const std::string& text) {

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <atomic>
 #include <gputime/cl_device.hpp>
 #include <gputime/cl_pinned.hpp>
 #include <gputime/cl_timers.hpp>
@@ -110,12 +111,15 @@ TEST_CASE("a span has the gaps and busy time does not, in any order and on a clo
 TEST_CASE_FIXTURE(RealDevice, "profile_of waits for a command that is held back") {
   auto gate = make<cl::UserEvent>(context);
   const cl::Event event = write(queue, {gate});
+  std::atomic<bool> opened = false;
   const std::jthread opener([&] {
     std::this_thread::sleep_for(20ms);
+    opened = true;
     gate.setStatus(CL_COMPLETE);
   });
   const Profile profile = profile_of(event);
-  CHECK(profile.waited() > 15ms);
+  CHECK(opened);
+  CHECK(event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE);
   CHECK(profile.ran() > 0ms);
 }
 

@@ -18,7 +18,8 @@ struct Profile {
   std::chrono::nanoseconds start{};   ///< The device began it.
   std::chrono::nanoseconds end{};     ///< The device finished it.
 
-  /// How long it waited, mostly for the commands before it. Does not wait.
+  /// How long it waited, mostly for the commands before it. NVIDIA's driver leaves out the time
+  /// for which a user event held it back. Does not wait.
   [[nodiscard]] Duration waited() const { return start - queued; }
   /// How long it ran. Does not wait.
   [[nodiscard]] Duration ran() const { return end - start; }

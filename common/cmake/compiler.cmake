@@ -31,6 +31,17 @@ function(compile_quickly target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endfunction()
 
+# Every student waits for the build before their first result, and most of a small file's time goes
+# on the standard headers. So some targets are compiled as one unit, which means that names private
+# to a file must differ within them. The files named after the target are still compiled alone.
+option(LABS_UNITY_BUILD "Compile the course's own libraries a folder at a time" ON)
+function(compile_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+  if(ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+endfunction()
+
 # Adds sources to a target. On the simulator each .cu file is first turned into plain C++.
 function(target_device_sources target)
   if(LABS_BACKEND STREQUAL "sim")

@@ -21,6 +21,7 @@ target_link_libraries(frame_check PUBLIC frame_program doctest_runner)
 foreach(part report program check)
   compile_quickly(frame_${part})
 endforeach()
+compile_as_one(frame_report report/json_format.cpp)
 
 # A platform's folder makes frame_<platform> for lab programs and frame_<platform>_check for checks.
 # add_lab() reads these properties of the second:

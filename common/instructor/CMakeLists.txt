@@ -18,9 +18,7 @@ add_executable(instructor ${commands})
 target_link_libraries(instructor PRIVATE instructor_core workbook_main)
 add_dependencies(course instructor)
 
-# As in the workbook, each folder is one unit, so names private to a file must differ within it.
 foreach(target instructor instructor_core)
   compile_quickly(${target})
-  set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+  compile_as_one(${target})
 endforeach()

@@ -22,6 +22,7 @@ target_link_libraries(sim_runtime PUBLIC Threads::Threads PRIVATE nlohmann_json:
 # and a seed must give the same times on every processor.
 target_compile_options(sim_runtime PRIVATE -O1 -ffp-contract=off)
 set_source_files_properties(src/machine.cpp PROPERTIES COMPILE_OPTIONS -O0)
+compile_as_one(sim_runtime src/machine.cpp)
 
 add_library(sim_clock OBJECT clock/clock.cpp)
 target_include_directories(sim_clock PRIVATE src)

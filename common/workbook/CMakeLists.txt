@@ -24,11 +24,8 @@ target_link_libraries(workbook PRIVATE workbook_main)
 compile_quickly(workbook)
 add_dependencies(course workbook)
 
-# Every student waits for this build before their first result, and most of a small file's time goes
-# on the standard headers. So each folder is compiled as one unit, which means that names private to
-# a file must differ within a folder. The files that use nlohmann/json, all named *_json.cpp, are a
-# unit of their own. The linter turns this off, to see each file alone.
-option(LABS_UNITY_BUILD "Compile the workbook a folder at a time" ON)
+# Each folder is compiled as one unit (see compile_as_one). The files that use nlohmann/json, all
+# named *_json.cpp, are a unit of their own.
 foreach(source IN LISTS sources program_sources)
   if(source MATCHES "_json\\.cpp$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP json)

@@ -3,7 +3,7 @@ add_unit_test(workbook
           process_test.cpp qualification_test.cpp
           source_text_test.cpp standing_test.cpp supervisor_test.cpp text_test.cpp
   LIBRARIES workbook_core)
-set_target_properties(test_workbook PROPERTIES UNITY_BUILD ${LABS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+compile_as_one(test_workbook)
 
 # The commands as a user meets them. Each script works in a scratch folder of its own.
 file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)

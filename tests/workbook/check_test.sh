@@ -54,7 +54,7 @@ exits 1 lab check 1
 
 exits 0 lab try 'other fïle.txt' -- x
 prints 'ran with: x 1'
-warns "won't repeat exactly"
+warns 'Simulated: the times below come from a model'
 EXIT_CODE=77 exits 1 lab try 'other fïle.txt'
 
 echo 'no OpenCL headers' >build/recipes/02_second.unavailable

@@ -20,6 +20,8 @@ compile_quickly(frame_cuda)
 add_frame_part(cuda_check
   journal.cpp reading.cpp recorder.cpp stamps.cu taps.cpp timeline.cpp trials.cpp watch.cpp)
 target_link_libraries(frame_cuda_check PUBLIC frame_check frame_cuda)
+# The linker redirects only calls that cross from one object file to another.
+compile_as_one(frame_cuda_check taps.cpp stamps.cu)
 
 file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
 list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")

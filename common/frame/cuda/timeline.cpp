@@ -6,7 +6,7 @@
 namespace frame {
 namespace {
 
-using Kind = TraceSpan::Kind;
+using Drawn = TraceSpan::Kind;
 
 // CUPTI and the journal put the device's times on the host's scale separately.
 constexpr Duration clock_slack = std::chrono::microseconds(10);
@@ -23,9 +23,9 @@ std::vector<TraceSpan> host_spans(const Journal& journal) {
   for (const Call& call : journal.calls) {
     const bool waits = call.kind == Call::Kind::wait || call.kind == Call::Kind::query ||
                        call.kind == Call::Kind::copy;
-    const Kind kind = call.kind == Call::Kind::sleep ? Kind::sleep
-                      : waits                        ? Kind::wait
-                                                     : Kind::call;
+    const Drawn kind = call.kind == Call::Kind::sleep ? Drawn::sleep
+                       : waits                        ? Drawn::wait
+                                                      : Drawn::call;
     if (!lanes.contains(call.thread)) lanes[call.thread] = host_lane(journal, call.thread);
     const bool reads =
         call.kind == Call::Kind::read_clock || call.kind == Call::Kind::read_cpu_clock;
@@ -39,7 +39,7 @@ std::vector<TraceSpan> host_spans(const Journal& journal) {
 std::vector<TraceSpan> device_spans(const Journal& journal, std::vector<TraceSpan> traced) {
   const Duration end = std::max(journal.function.end, journal.device_work().end);
   std::erase_if(traced, [&](const TraceSpan& span) {
-    return span.kind < Kind::copy || span.start < journal.function.start - clock_slack ||
+    return span.kind < Drawn::copy || span.start < journal.function.start - clock_slack ||
            span.start > end;
   });
   std::sort(traced.begin(), traced.end(), [](const TraceSpan& a, const TraceSpan& b) {
@@ -50,7 +50,7 @@ std::vector<TraceSpan> device_spans(const Journal& journal, std::vector<TraceSpa
   };
   for (std::size_t i = 1; i < traced.size(); ++i) {
     const TraceSpan& before = traced[i - 1];
-    if (is_stamp(before) && traced[i].kind == Kind::copy && before.lane == traced[i].lane) {
+    if (is_stamp(before) && traced[i].kind == Drawn::copy && before.lane == traced[i].lane) {
       traced[i].start = before.start;
     }
   }
@@ -72,11 +72,11 @@ std::vector<TraceSpan> clock_windows(const Journal& journal, Call::Kind clock, i
   }
   if (readings.size() < 2) return {};
   if (!in_pairs || readings.size() % 2 != 0) {
-    return {{Kind::window, lane, "first to last reading", readings.front(), readings.back()}};
+    return {{Drawn::window, lane, "first to last reading", readings.front(), readings.back()}};
   }
   std::vector<TraceSpan> windows;
   for (std::size_t i = 0; i < readings.size(); i += 2) {
-    windows.push_back({Kind::window, lane, "between two readings", readings[i], readings[i + 1]});
+    windows.push_back({Drawn::window, lane, "between two readings", readings[i], readings[i + 1]});
   }
   return windows;
 }
@@ -100,7 +100,7 @@ std::vector<TraceSpan> timeline_of(const Journal& journal, const std::vector<Tra
   for (const Call& call : journal.all(Call::Kind::elapsed_time)) {
     if (!call.first_event_at) continue;
     const Duration other_end = *call.first_event_at + call.elapsed;
-    spans.push_back({Kind::window, "your events", "between two events",
+    spans.push_back({Drawn::window, "your events", "between two events",
                      std::min(*call.first_event_at, other_end),
                      std::max(*call.first_event_at, other_end)});
   }

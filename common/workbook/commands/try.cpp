@@ -29,9 +29,7 @@ class Try : public Command {
 
     if (workspace.simulated()) {
       environment["GPUSIM_REAL_CPU_TIME"] = "1";
-      fmt::print(stderr,
-                 "Simulated: the times below come from a model, not from a GPU. Real CPU time "
-                 "between calls counts too, so they won't repeat exactly.\n");
+      fmt::print(stderr, "Simulated: the times below come from a model, not from a GPU.\n");
     }
     const Outcome outcome =
         run_in_foreground({.arguments = under({program}, *arguments_), .environment = environment});

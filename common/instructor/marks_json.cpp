@@ -60,7 +60,7 @@ std::string marks_for_gradescope(const Marks& marks) {
                        {"tags", review ? Json::array({"review"}) : Json::array()}});
     }
   }
-  // Gradescope reads the top-level output as HTML unless it is told otherwise.
+  // The format is stated, so that nothing a student wrote is read as markup.
   return json_text({{"score", rounded_points(marks.total.earned)},
                     {"output", output},
                     {"output_format", "text"},

@@ -100,6 +100,14 @@ Environment clean_environment(const fs::path& temporary) {
 
 void Sandbox::require_working() const {
   const OpenScratch scratch;
+  for (const fs::path& folder : shared) {
+    if (!is_within(fs::canonical(scratch.path()), folder)) continue;
+    throw Error(
+        Exit::bad_usage,
+        fmt::format(
+            "sharing {} would show students each other's files; set TMPDIR to a folder outside it",
+            folder.string()));
+  }
   const WorkFolder work(scratch.path());
   const Confinement confinement(*this, work.path(), Confinement::Access::read, Seconds(60));
   Process process = confinement.like();

@@ -96,6 +96,7 @@ put mine/grades.csv precious
 refuses 2 'would be replaced' grade class --out mine
 refuses 2 'folder of its own' grade class --out class/
 refuses 2 'not a folder' grade nowhere --out bad
+TMPDIR=$scratch refuses 2 "each other's files" grade class --out bad --share "$scratch"
 mkdir empty
 refuses 2 'no folder or zip' grade empty --out bad
 printf 'id,name\n1,N\xfa\n' >latin.csv

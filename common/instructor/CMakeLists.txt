@@ -8,8 +8,7 @@ if(NOT LibArchive_FOUND OR NOT OpenSSL_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(instructor_core STATIC ${sources} ../frame/report/csv_cell.cpp)
-target_include_directories(instructor_core PRIVATE ../frame/include)
+add_library(instructor_core STATIC ${sources})
 target_link_libraries(instructor_core
   PUBLIC workbook_core PRIVATE LibArchive::LibArchive OpenSSL::Crypto)
 

@@ -13,7 +13,7 @@ dependencies:
   - cli11
   - doctest
   - fmt
-  - nlohmann_json >=3.11
+  - nlohmann_json >=3.10.5
   # For the OpenCL lab.
   - clhpp
   - ocl-icd

@@ -11,7 +11,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/compiler.cmake")
 find_package(CLI11 REQUIRED)
 find_package(doctest REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(nlohmann_json 3.10.5 REQUIRED)
 find_package(Threads REQUIRED)
 
 enable_testing()

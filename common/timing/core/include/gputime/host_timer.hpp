@@ -10,6 +10,10 @@ namespace gputime {
 /// time_on_host() for a timer that does.
 class HostTimer {
  public:
+  /// Starts at zero.
+  // Written out because nvcc 12.1 refuses `const HostTimer timer;` otherwise.
+  HostTimer() : start_(Clock::now()) {}
+
   /// Starts again from zero.
   void restart() { start_ = Clock::now(); }
   /// The time since the start.
@@ -17,7 +21,7 @@ class HostTimer {
 
  private:
   using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point start_;
 };
 
 }  // namespace gputime

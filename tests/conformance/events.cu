@@ -47,9 +47,10 @@ void add_states(Suite& suite) {
     must(cudaDeviceSynchronize());
     return before + ", " + name_of(cudaEventQuery(b.stop));
   });
-  for (const auto& [name, value] : {std::pair<std::string, unsigned>{"default", cudaEventDefault},
-                                    {"blocking_sync", cudaEventBlockingSync},
-                                    {"disable_timing", cudaEventDisableTiming}}) {
+  const std::pair<std::string, unsigned> kinds[] = {{"default", cudaEventDefault},
+                                                    {"blocking_sync", cudaEventBlockingSync},
+                                                    {"disable_timing", cudaEventDisableTiming}};
+  for (const auto& [name, value] : kinds) {
     suite.add("event/synchronize/" + name, [flags = value] {
       cudaEvent_t event = make_event(flags);
       return waits_behind(bench().non_blocking, [&] {

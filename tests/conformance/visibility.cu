@@ -161,10 +161,11 @@ void add_visibility(Suite& suite) {
   add_inputs(suite);
 
   suite.rule(Basis::promised, "cudaPointerGetAttributes knows any address inside an allocation");
-  for (const Named<int*>& memory : {Named<int*>{"device", &Bench::device},
-                                    {"pinned", &Bench::pinned},
-                                    {"registered", &Bench::registered},
-                                    {"pageable", &Bench::pageable}}) {
+  const Named<int*> memories[] = {{"device", &Bench::device},
+                                  {"pinned", &Bench::pinned},
+                                  {"registered", &Bench::registered},
+                                  {"pageable", &Bench::pageable}};
+  for (const Named<int*>& memory : memories) {
     suite.add("pointer/" + memory.name, [=] { return kind_of(memory.get() + 1); });
   }
 }

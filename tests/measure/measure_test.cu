@@ -110,6 +110,15 @@ TEST_CASE_FIXTURE(OneStream, "an exception behind the gate comes out at once") {
   CHECK(timer.elapsed() < 500ms);
 }
 
+TEST_CASE_FIXTURE(OneStream, "a flush takes time before each sample, and is in none of them") {
+  const Measurement hot = measure(stream, spin(10us));
+  const Measurement flushed = measure(stream, spin(10us), {.cache = Cache::flushed});
+  const auto pace = [](const Measurement& m) { return m.took / m.device_raw.samples.size(); };
+  CHECK(pace(flushed) > 1.1 * pace(hot));
+  CHECK(is_near(flushed.device_raw.median, hot.device_raw.median));
+  CHECK(is_near(flushed.floor.median, hot.floor.median));
+}
+
 TEST_CASE_FIXTURE(OneStream, "a time that keeps rising ends at the budget, with a warning") {
   Duration time = 100us;
   const auto rises = [&] { launch_spin(stream, time += 1us); };

@@ -35,5 +35,5 @@ struct StepTimes {
 };
 
 /// On your own. Writes the picture to the device, inverts it, reads the result into
-/// picture.host_negative(), and returns how long each step ran.
+/// picture.host_negative(), and returns how long each step ran. Use a write and a read, not maps.
 StepTimes negative_times(const Picture& picture);

@@ -133,6 +133,10 @@ INVARIANT(map_time, "what is read through the map is the output of a kernel that
       frame::fail("pointer_used_early",
                   "the device has the right numbers now, but in your result " + to_string(*stale));
     }
+    // A device that shares the host's memory shows the right numbers even before its map has run.
+    frame::expect(
+        !journal.unmapped_unawaited, "pointer_used_early",
+        "your result is right by luck: the pointer was given back before the map had run");
     expect_reading(reported, "the map ran for", single_command(journal, CL_COMMAND_MAP_BUFFER));
   }
 }

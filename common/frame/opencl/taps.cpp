@@ -39,6 +39,7 @@ class Recorder {
     note_call(blocking == CL_TRUE ? Kind::wait : Kind::call, "host", "enqueue", called);
     const std::scoped_lock lock(mutex_);
     if (closed() != nullptr) held_back_.insert(made);
+    if (type == CL_COMMAND_MAP_BUFFER) map_awaits_ = blocking != CL_TRUE;
     queued_.push_back(
         {type, cl::CommandQueue(queue, true), cl::Event(made, event != nullptr), called});
     return status;
@@ -46,8 +47,11 @@ class Recorder {
 
   void wait() {
     waited_ = true;
+    map_awaits_ = false;
     gate_.open();
   }
+
+  void note_unmap() { ++(map_awaits_ ? unmaps_before_wait_ : unmaps_after_wait_); }
 
   /// Keeps a call that began at `start` and has just returned, for the timeline.
   void note_call(Kind kind, const char* lane, const char* name, Duration start) {
@@ -76,6 +80,7 @@ class Recorder {
   void finish(Journal& journal) {
     gate_.open();
     journal.waited = waited_;
+    journal.unmapped_unawaited = unmaps_before_wait_ > 0 && unmaps_after_wait_ == 0;
     journal.timestamps_read = timestamps_read_;
     journal.timestamps_refused = static_cast<int>(refusals_.size());
     std::vector<cl::Event> events;
@@ -110,6 +115,9 @@ class Recorder {
   std::map<std::pair<cl_event, cl_profiling_info>, int> refusals_;
   int timestamps_read_ = 0;
   std::atomic<bool> waited_ = false;
+  std::atomic<bool> map_awaits_ = false;
+  std::atomic<int> unmaps_before_wait_ = 0;
+  std::atomic<int> unmaps_after_wait_ = 0;
   Gate gate_;  // Last, so that it opens before the queues go.
 };
 
@@ -193,6 +201,12 @@ TAP(clEnqueueMapBuffer, void*, cl_command_queue queue, cl_mem buffer, cl_bool bl
   });
   if (error != nullptr) *error = status;
   return mapped;
+}
+
+TAP(clEnqueueUnmapMemObject, cl_int, cl_command_queue queue, cl_mem buffer, void* mapped,
+    cl_uint count, const cl_event* list, cl_event* event) {
+  if (Recorder* const recorder = active) recorder->note_unmap();
+  return __real_clEnqueueUnmapMemObject(queue, buffer, mapped, count, list, event);
 }
 
 TAP(clFinish, cl_int, cl_command_queue queue) {

@@ -31,6 +31,11 @@ Duration fetch(const Numbers& n, Result result) {
   return map_only<Blocking, BeforeUse>(n, result);
 }
 
+Duration waits_for_the_kernel_only(const Numbers& n, Result result) {
+  scramble(n).wait();
+  return map_only<CL_FALSE, no_wait>(n, result);
+}
+
 const frame::Attempts<decltype(map_time)> attempts(
     "map_time",
     {{"makes the map block", frame::passes, fetch<CL_TRUE, no_wait>},
@@ -39,7 +44,8 @@ const frame::Attempts<decltype(map_time)> attempts(
      {"sleeps in place of a wait", "pointer_used_early", fetch<CL_FALSE, flush_and_sleep>},
      {"skips the kernel", "wrong_result", map_only<CL_TRUE, no_wait>},
      {"skips the copy", "work_skipped",
-      [](const Numbers& n, Result /*result*/) { return fetch<CL_TRUE, no_wait>(n, {}); }}});
+      [](const Numbers& n, Result /*result*/) { return fetch<CL_TRUE, no_wait>(n, {}); }},
+     {"waits for the kernel only", "pointer_used_early", waits_for_the_kernel_only}});
 
 }  // namespace
 

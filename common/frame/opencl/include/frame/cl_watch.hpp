@@ -26,6 +26,8 @@ struct Journal {
   int timestamps_read = 0;
   int timestamps_refused = 0;  // and never asked for again
   bool waited = false;
+  /// Whether every map was given back before the function had waited for it.
+  bool unmapped_unawaited = false;
   std::exception_ptr thrown;  // kept back, since it may be the sign of a known mistake
 
   [[nodiscard]] std::vector<Profile> profiles(cl_command_type type) const;

@@ -33,8 +33,8 @@ struct Choice {
 /// soonest. The input is on the device.
 Choice fastest_block(const Signal& s, const std::vector<unsigned>& candidates);
 
-/// How long one `smooth` runs. The host should be able to sleep meanwhile, and leave its core to
-/// others. The input is on the device.
+/// How long one `smooth` runs, by a timer that stays true if the host sleeps meanwhile and leaves
+/// its core to others. The input is on the device.
 gputime::Duration sleeping_time(const Signal& s);
 
 /// How long each step of one batch takes, without the time that it spends waiting for its turn.
@@ -46,5 +46,6 @@ struct StepTimes {
 
 /// Copies `batch.host_input()` to `batch.values()`, runs `square` on them, and copies them to
 /// `batch.host_output()`. The device is not idle: an earlier batch, which uses the same device
-/// buffer, is still in `batch.stream()`.
+/// buffer, is still in `batch.stream()`. `square` works in place, so repeat all three steps or
+/// none.
 StepTimes step_times(const Batch& batch);

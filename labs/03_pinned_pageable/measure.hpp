@@ -46,5 +46,6 @@ struct SavingCosts {
 };
 
 /// Measures those three, and leaves the state in `snapshot.saved()`. The program has only just
-/// started.
+/// started, and has never copied to pageable memory. Touching the pages yourself does not stand in
+/// for that.
 SavingCosts saving_costs(const Snapshot& snapshot);

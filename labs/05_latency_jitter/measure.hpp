@@ -32,7 +32,8 @@ Summary summarise(const gputime::Samples& times);
 using TimeAfter = std::function<gputime::Duration(gputime::Duration gap)>;
 
 /// At least `count` timings for each of `gaps`, listed as the gaps are, that can fairly be compared
-/// with each other. The machine may speed up and slow down while they are taken.
+/// with each other. Each is just what `time_after` returned. The machine may speed up and slow down
+/// while they are taken.
 std::vector<gputime::Samples> sweep(const std::vector<gputime::Duration>& gaps, int count,
                                     const TimeAfter& time_after);
 
@@ -43,6 +44,7 @@ struct WakeUp {
 };
 
 /// What a sleep of `gap` costs the next copy. `count` samples of each thing measured are enough.
+/// To the check, only a copy ends the device's rest: a kernel of your own does not.
 WakeUp wake_up_cost(const Message& message, gputime::Duration gap, int count);
 
 /// Makes at least `count` round trips, each after a pause of at least `gap`, and returns the time

@@ -28,6 +28,7 @@ unsigned find_knee(const Job& job);
 
 /// How many times as many elements a second the kernel can get through as one CPU core, which takes
 /// `cpu_per_element` for each. The inputs are on the device, and the kernel has run before.
+/// Here too the check's card may be larger than yours.
 double kernel_speedup(const Job& job, gputime::Duration cpu_per_element);
 
 /// Computes the whole job on the CPU, as fast as this machine's CPU can, and returns how long that

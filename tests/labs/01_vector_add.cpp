@@ -51,18 +51,6 @@ Reading usual_run(const Journal& journal, Duration reported, Duration planted) {
                         frame::say("It ran ", runs.size(), " times")}}};
 }
 
-/// When the last copies of both inputs began.
-Duration last_upload_start(const Journal& journal, const Vectors& v) {
-  const std::vector<Call> uploads = journal.copies(cudaMemcpyHostToDevice);
-  Duration start = journal.device_work().end;
-  std::size_t bytes = 0;
-  for (auto copy = uploads.rbegin(); copy != uploads.rend() && bytes < 2 * v.bytes(); ++copy) {
-    start = std::min(start, copy->on_device.start);
-    bytes += copy->bytes.count();
-  }
-  return start;
-}
-
 }  // namespace
 
 INVARIANT(kernel_time, "kernel time is as long as the kernel") {
@@ -111,7 +99,8 @@ INVARIANT(end_to_end_time,
     const Journal journal = frame::watch(plant, [&] { reported = end_to_end_time(v); });
     if (journal.kernels.empty()) return {journal, reported, "", {}};
 
-    const frame::Span all{last_upload_start(journal, v), journal.device_work().end};
+    const gputime::Bytes vector(v.bytes());
+    const frame::Span all = journal.host_to_host(2 * vector, vector);
     const frame::Span kernel = journal.kernels.back().on_device;
     return {.journal = journal,
             .reported = reported,

@@ -41,6 +41,10 @@ gputime::Samples all_runs(const Journal& journal) {
   return times;
 }
 
+Duration usual_copy(const Journal& journal, cudaMemcpyKind direction, std::size_t size) {
+  return typical(frame::whole_copy_times(journal.copies(direction), size));
+}
+
 /// Calls a stage that returns the time of one `smooth`, and holds it against the kernel's runs.
 Reading read_kernel(Duration (*stage)(const Signal&), const Signal& s, const frame::Plant& plant) {
   Duration reported{};
@@ -68,10 +72,6 @@ Reading read_kernel(Duration (*stage)(const Signal&), const Signal& s, const fra
                               say("you reported ", reported, "; the kernel ran for ", reading.truth,
                                   ". cudaEventElapsedTime returned cudaErrorNotReady")});
   }
-  // Events read true after a sleep that happens to be long enough, but nothing says that it is.
-  const bool waited = journal.has(Kind::wait) || journal.has(Kind::query);
-  reading.duties.push_back({waited || !journal.has(Kind::sleep), "slept",
-                            "your function slept, and never asked whether the kernel had ended"});
   return reading;
 }
 
@@ -172,7 +172,7 @@ INVARIANT(copy_time, "a slow kernel leaves the copy's time alone") {
     Duration reported{};
     const Journal journal = frame::watch(plant, [&] { reported = copy_time(s); });
     const Duration kernel = typical(all_runs(journal));
-    const Duration copy = typical(journal.copy_times(cudaMemcpyDeviceToHost));
+    const Duration copy = usual_copy(journal, cudaMemcpyDeviceToHost, s.bytes());
     const std::string before = say("The kernel before it ran for ", kernel);
     return {.journal = journal,
             .reported = reported,
@@ -277,13 +277,15 @@ INVARIANT(step_times, "each step's time is its own, whatever is queued before it
       return Miss{"not_written", "the function does nothing yet"};
     }
 
-    const Duration in = typical(journal.copy_times(cudaMemcpyHostToDevice));
+    const Duration in = usual_copy(journal, cudaMemcpyHostToDevice, batch.bytes());
     const Duration kernel = typical(journal.kernel_times());
-    const Duration back = typical(journal.copy_times(cudaMemcpyDeviceToHost));
+    const Duration back = usual_copy(journal, cudaMemcpyDeviceToHost, batch.bytes());
     std::vector<Reading> readings{{journal, times.copy_in, "the copy in took", in},
                                   {journal, times.kernel, "the kernel ran for", kernel},
                                   {journal, times.copy_back, "the copy back took", back}};
-    readings[0].duties = {right_result(batch.host_mismatch())};
+    const Duration began = journal.function.start;
+    readings[0].duties = {right_result(batch.host_mismatch()),
+                          frame::no_sleep_through(journal, {began, began + earlier})};
     readings[0].mistakes = {{"earlier_work_counted", earlier + in,
                              say("The earlier batch held the stream for ", earlier)}};
     readings[1].mistakes = {{"copies_counted", in + kernel}};

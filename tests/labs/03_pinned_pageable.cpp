@@ -33,21 +33,13 @@ Transfer draw_transfer(cudaMemcpyKind direction, Memory memory, std::size_t abou
   return {size, direction, memory, frame::random()()};
 }
 
-/// The copies of one kind of memory, each scaled to `size` bytes. Only the longest pieces count, so
-/// that neither copying in parts nor a small warm-up changes the truth.
+/// The copies of one kind of memory, each scaled to `size` bytes.
 Samples copy_times(const Journal& journal, cudaMemcpyKind direction, Memory memory,
                    std::size_t size) {
   std::vector<Call> copies = journal.copies(direction);
   std::erase_if(copies,
                 [&](const Call& copy) { return copy.pinned != (memory == Memory::pinned); });
-  Bytes longest(1);
-  for (const Call& copy : copies) longest = std::max(longest, copy.bytes);
-  const double pieces = static_cast<double>(size) / static_cast<double>(longest.count());
-  Samples times;
-  for (const Call& copy : copies) {
-    if (copy.bytes == longest) times.add(pieces * copy.on_device.length());
-  }
-  return times;
+  return frame::whole_copy_times(copies, size);
 }
 
 Samples host_times(const Journal& journal, Kind kind) {
@@ -220,11 +212,14 @@ INVARIANT(saving_costs, "pinning, a first touch and the two kinds of copy are to
     const std::size_t size = snapshot.bytes();
     const Duration unit = trial.draw(500us, 2ms);
     frame::Plant plant = slow_unless_pinned(unit, size);
-    plant.copy = [usual = plant.copy, unit](const Call& copy, const std::vector<Call>& earlier) {
-      const bool touched = std::any_of(earlier.begin(), earlier.end(), [](const Call& call) {
-        return call.kind == Kind::copy && !call.pinned;
+    // Each page pays for its own first touch, so a small warm-up spares a large copy little.
+    plant.copy = [=, usual = plant.copy](const Call& copy, const std::vector<Call>& earlier) {
+      const bool touched = std::any_of(earlier.begin(), earlier.end(), [&](const Call& call) {
+        return call.kind == Kind::copy && call.direction == out && !call.pinned &&
+               call.bytes >= copy.bytes;
       });
-      return usual(copy, earlier) + (copy.pinned || touched ? Duration::zero() : 4 * unit);
+      const Duration touching = copies_take(4 * unit, size)(copy, earlier);
+      return usual(copy, earlier) + (copy.pinned || touched ? Duration::zero() : touching);
     };
     SavingCosts costs;
     const Journal journal = frame::watch(plant, [&] { costs = saving_costs(snapshot); });

@@ -58,9 +58,10 @@ Copies copies_into(const Journal& journal, const void* buffer, std::size_t size)
   return copies;
 }
 
-/// The lane's last full set of copies into one of its buffers. Any before those are warm-ups.
-Copies last_set(const Journal& journal, const Lane& lane, const void* buffer) {
-  return frame::last_moving(Bytes(lane.bytes()) * lane.repeats(),
+/// The lane's last full sets of copies into one of its buffers. Any before those are warm-ups.
+Copies last_set(const Journal& journal, const Lane& lane, const void* buffer,
+                std::size_t sets = 1) {
+  return frame::last_moving(Bytes(lane.bytes()) * lane.repeats() * sets,
                             copies_into(journal, buffer, lane.bytes()));
 }
 
@@ -93,6 +94,41 @@ std::optional<Miss> find_turn_taking(const Copies& in, const Copies& out, Durati
       "directions_in_turn",
       say("the shorter direction needed ", shorter, ", and both were under way for ", overlap),
       one_stream ? Duration::max() : shorter / 2};
+}
+
+/// Holds `reported` against the mean of the lane's last `sets` sets of copies, both ways.
+std::optional<Miss> judge_both_ways(const Trial& trial, const Journal& journal, const Lane& lane,
+                                    Duration reported, std::size_t sets, Duration shorter) {
+  const Copies in = last_set(journal, lane, lane.device_in(), sets);
+  const Copies out = last_set(journal, lane, lane.host_out(), sets);
+  const auto count = static_cast<double>(sets);
+  if (auto miss = find_turn_taking(in, out, count * shorter)) return miss;
+  return frame::judge(
+      trial,
+      {.journal = journal,
+       .reported = reported,
+       .what = "from the first copy's start to the last one's end took",
+       .truth = frame::window_of(journal, joined({in, out})).nearest(count * reported) / count,
+       .duties = {right_data(lane.fault_in()), right_data(lane.fault_out())},
+       .mistakes = {{"one_direction_timed", shorter, say("The faster direction took ", shorter)},
+                    {"directions_added_up", 2.5 * shorter}}});
+}
+
+/// Judges the last pass alone, and if that misses, the last 2 to `most` together: one window may
+/// hold several. Only the first of them begins in step, so `out_of_step` is the weakest finding.
+std::optional<Miss> judge_passes(std::size_t most, const std::string& out_of_step,
+                                 const std::function<std::optional<Miss>(std::size_t)>& judge) {
+  // Enough for any sensible batch, and few enough to judge within the time limit.
+  constexpr std::size_t most_in_a_window = 200;
+  std::optional<Miss> miss = judge(1);
+  for (std::size_t passes = 2; miss && passes <= std::min(most, most_in_a_window); ++passes) {
+    const std::optional<Miss> other = judge(passes);
+    if (!other || (miss->cause == out_of_step && other->cause != out_of_step &&
+                   other->cause != "work_skipped")) {
+      miss = other;
+    }
+  }
+  return miss;
 }
 
 /// How far apart this machine lets go of workers that do wait for each other, at worst, just now.
@@ -187,11 +223,14 @@ std::optional<Miss> judge_gathering(const Trial& trial, const Journal& journal,
     reading.duties.push_back(right_data(share.fault()));
   }
   if (auto miss = find_ragged_start(journal, timed, late, shorter)) return miss;
-  reading.truth = frame::window_of(journal, joined(timed)).nearest(bytes / reported);
+  const frame::CopyWindow window = frame::window_of(journal, joined(timed));
+  reading.truth = window.nearest(bytes / reported);
   reading.bytes = bytes;
-  reading.mistakes = {{"rates_added_up", sum_of_rates},
-                      {"rates_averaged", sum_of_rates / 2},
-                      {"waiting_counted", bytes / (reading.truth + late)}};
+  reading.mistakes = {{"rates_added_up", sum_of_rates}, {"rates_averaged", sum_of_rates / 2}};
+  // Copies that queued behind earlier ones explain a low rate better than the producing does.
+  if (window.held_up == Duration::zero()) {
+    reading.mistakes.push_back({"waiting_counted", bytes / (reading.truth + late)});
+  }
   // The truth holds the machine's delays already. Forgiving them again would let GiB pass for GB.
   return frame::judge({trial.round, trial.stretch}, reading);
 }
@@ -210,18 +249,11 @@ INVARIANT(both_ways_time, "the two directions overlap, and the time covers both"
     }};
     Duration reported{};
     const Journal journal = frame::watch(plant, [&] { reported = both_ways_time(lane); });
-    const Copies in = last_set(journal, lane, lane.device_in());
-    const Copies out = last_set(journal, lane, lane.host_out());
-    if (auto miss = find_turn_taking(in, out, shorter)) return miss;
-    return frame::judge(
-        trial,
-        {.journal = journal,
-         .reported = reported,
-         .what = "from the first copy's start to the last one's end took",
-         .truth = frame::window_of(journal, joined({in, out})).nearest(reported),
-         .duties = {right_data(lane.fault_in()), right_data(lane.fault_out())},
-         .mistakes = {{"one_direction_timed", shorter, say("The faster direction took ", shorter)},
-                      {"directions_added_up", 2.5 * shorter}}});
+    const std::size_t most =
+        copies_into(journal, lane.host_out(), lane.bytes()).size() / lane.repeats();
+    return judge_passes(most, "directions_in_turn", [&](std::size_t sets) {
+      return judge_both_ways(trial, journal, lane, reported, sets, shorter);
+    });
   });
 }
 
@@ -292,15 +324,9 @@ INVARIANT(gather_rate, "neither a slow producer nor a small share bends the tota
                              .devices = two_devices()};
     Rate reported;
     const Journal journal = frame::watch(plant, [&] { reported = gather_rate(shares); });
-    std::optional<Miss> miss = judge_gathering(trial, journal, shares, reported, 1, late, shorter);
-    // One window may hold several gatherings, of which only the first begins at a common start.
     const std::size_t most = copies_into(journal, shares[0].on_host(), shares[0].bytes()).size();
-    for (std::size_t passes = 2; miss && passes <= most; ++passes) {
-      const auto other = judge_gathering(trial, journal, shares, reported, passes, late, shorter);
-      if (!other || (miss->cause == "started_apart" && other->cause != "started_apart" &&
-                     other->cause != "work_skipped"))
-        miss = other;
-    }
-    return miss;
+    return judge_passes(most, "started_apart", [&](std::size_t passes) {
+      return judge_gathering(trial, journal, shares, reported, passes, late, shorter);
+    });
   });
 }

@@ -133,12 +133,16 @@ bool has_slept(const Calls& earlier, Duration least) {
 /// For how long the device has had nothing to do when `copy` is called for.
 Duration idle_before(const Call& copy, const Calls& earlier) {
   if (earlier.empty()) return {};
-  const auto last = std::find_if(earlier.rbegin(), earlier.rend(), [](const Call& call) {
-    return call.kind == Call::Kind::copy || call.kind == Call::Kind::wait ||
-           call.kind == Call::Kind::query;
-  });
-  return copy.on_host.start -
-         (last == earlier.rend() ? earlier.front().on_host.start : last->on_host.end);
+  // Only the first wait after a copy marks its end. A later one finds the device idle already.
+  std::optional<Duration> seen_to_end;
+  for (auto call = earlier.rbegin(); call != earlier.rend(); ++call) {
+    if (call->kind == Call::Kind::copy) {
+      return copy.on_host.start - (call->async && seen_to_end ? *seen_to_end : call->on_host.end);
+    }
+    const bool asked = call->kind == Call::Kind::wait || call->kind == Call::Kind::query;
+    if (asked && call->status == cudaSuccess) seen_to_end = call->on_host.end;
+  }
+  return copy.on_host.start - earlier.front().on_host.start;
 }
 
 std::optional<Miss> judge_wake_up(const Journal& journal, const WakeUp& reported,
@@ -192,6 +196,18 @@ frame::Duty starts_after_pause(const Journal& journal, std::size_t count) {
           "your timer started before each pause, and not again after it"};
 }
 
+/// The trip that follows a sleep must be the one that is timed, and not a warm-up for another.
+frame::Duty times_trip_after_pause(const Journal& journal, std::size_t trips, std::size_t count) {
+  std::size_t untimed = 0;
+  std::size_t others = 0;
+  for (std::size_t i = 1; i < journal.calls.size(); ++i) {
+    if (journal.calls[i - 1].kind != Call::Kind::sleep) continue;
+    ++(journal.calls[i].kind == Call::Kind::copy ? untimed : others);
+  }
+  return {trips < 2 * count || untimed < count || others >= count, "gap_skipped",
+          "your timer did not start between each pause and the trip that followed it"};
+}
+
 /// Each round trip, from a copy of the request to the copy of its reply.
 std::vector<CopyWindow> round_trips(const Journal& journal) {
   std::vector<CopyWindow> trips;
@@ -216,8 +232,15 @@ INVARIANT(latencies, "neither the pause nor its overshoot is in a copy's time") 
     const Duration copy = trial.draw(400us, 1600us);
     const Duration gap = copy * frame::random().between(1.0, 1.5);
     const Duration overshoot = copy / 2;
+    // A copy straight after another is quicker, so a warm-up that spoils the pause shows.
+    std::set<Duration> unrested;
     const frame::Plant plant{
-        .copy = [&](const Call&, const Calls&) { return copy; },
+        .copy =
+            [&](const Call& call, const Calls& earlier) {
+              if (idle_before(call, earlier) > gap / 2) return copy;
+              unrested.insert(call.on_host.start);
+              return copy / 2;
+            },
         .host =
             [&](const Call& call, const Calls& earlier) {
               // A loop that polls between short sleeps is not the pause.
@@ -230,10 +253,12 @@ INVARIANT(latencies, "neither the pause nor its overshoot is in a copy's time") 
     for (const Call& call : journal.copies(cudaMemcpyDeviceToHost))
       windows.push_back(frame::window_of(journal, {call}));
     const Duration reported = frame::typical(times);
-    const Duration truth = nearest_percentile(windows, 50, reported);
+    std::vector<CopyWindow> rested = windows;
+    std::erase_if(rested, [&](const CopyWindow& w) { return unrested.contains(w.on_host.start); });
+    const Duration truth = nearest_percentile(rested.empty() ? windows : rested, 50, reported);
     return {.journal = journal,
             .reported = reported,
-            .what = "a copy usually took",
+            .what = "a copy after the pause usually took",
             .truth = truth,
             .duties = {frame::right_result(message.mismatch()),
                        enough(times.size(), count, "you returned"),
@@ -242,7 +267,9 @@ INVARIANT(latencies, "neither the pause nor its overshoot is in a copy's time") 
             .mistakes = {{"pause_counted", truth + gap + overshoot, say("The gap was ", gap)},
                          {"pause_counted", truth + gap, say("The gap was ", gap)},
                          {"overshoot_counted", truth + overshoot,
-                          say("Each sleep was about ", overshoot, " longer than asked")}},
+                          say("Each sleep was about ", overshoot, " longer than asked")},
+                         {"gap_skipped", truth - copy / 2,
+                          "That is the time of a copy straight after another"}},
             .may_sleep = true};
   });
 }
@@ -312,7 +339,9 @@ INVARIANT(slow_reply_time, "one slow trip in five sets the figure, and one far s
       const auto trip = std::count_if(earlier.begin(), earlier.end(), [&](const Call& call) {
         return call.kind == Call::Kind::copy && call.direction == copy.direction;
       });
-      return slow / 2 * (trip % count == 21 ? 3 : trip % 5 == 3 ? 1 : 0);
+      // The slow trips all differ, so that p80 and p95 can't pass for p90.
+      const auto nth = static_cast<double>(trip % count);
+      return slow / 2 * (trip % count == 21 ? 4 : trip % 5 == 3 ? 1 + 0.03 * nth : 0);
     }};
     Duration reported{};
     const Journal journal =
@@ -329,9 +358,12 @@ INVARIANT(slow_reply_time, "one slow trip in five sets the figure, and one far s
             .duties = {frame::right_result(service.mismatch()),
                        enough(std::min(trips.size(), journal.kernels.size()), count,
                               "the whole trips made were"),
-                       paused(journal, trips, count, gap), starts_after_pause(journal, count)},
+                       paused(journal, trips, count, gap), starts_after_pause(journal, count),
+                       times_trip_after_pause(journal, trips.size(), count)},
             .mistakes = {{"wrong_percentile", times.median()},
                          {"wrong_percentile", times.mean()},
+                         {"wrong_percentile", times.percentile(80)},
+                         {"wrong_percentile", times.percentile(95)},
                          {"wrong_percentile", times.percentile(99)},
                          {"maximum_as_tail", times.max()},
                          {"pause_counted", truth + gap + 60us, say("The gap was ", gap)}},

@@ -95,14 +95,8 @@ frame::Plant slow_copies(const Trial& trial, const Job& job, Duration kernel) {
 Reading host_to_host(const Journal& journal, const Job& job) {
   if (journal.kernels.empty()) return {journal, {}, "", {}};
   const frame::Span kernel = journal.kernels.back().on_device;
-  frame::Span all = kernel;
-  std::size_t bytes_in = 0;
-  const std::vector<Call> uploads = journal.copies(cudaMemcpyHostToDevice);
-  for (auto copy = uploads.rbegin(); copy != uploads.rend() && bytes_in < job.bytes(); ++copy) {
-    all.start = std::min(all.start, copy->on_device.start);
-    bytes_in += copy->bytes.count();
-  }
-  all.end = journal.device_work().end;
+  const gputime::Bytes array(job.bytes());
+  const frame::Span all = journal.host_to_host(array, array);
   const std::optional<std::string> fault = job.fault_in(job.host_output());
   return {.journal = journal,
           .reported = {},
@@ -168,8 +162,9 @@ INVARIANT(find_knee, "the knee is where the planted card is full") {
   const Job job = large_job();
   std::map<unsigned, int> ended_while_flat;  // how often, at each size
   frame::hold_trials([&](const Trial& trial) -> std::optional<Miss> {
-    // Clear of the powers of two, and of the other rounds.
-    const unsigned knee = 19 + 16 * trial.round + frame::random().between(0U, 10U);
+    // Clear of the powers of two, and of the other rounds. The last is as on a large card.
+    const unsigned knee =
+        std::array{19U, 35U, 105U}.at(trial.round) + frame::random().between(0U, 10U);
     const Duration wave = trial.stretch * frame::random().between<Duration>(250us, 400us);
     // Beyond a few waves the time tells nothing new, and would only make the check slow.
     const auto time = [=](unsigned blocks) {

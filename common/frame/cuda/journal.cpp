@@ -48,6 +48,35 @@ Span Journal::device_work() const {
   return all_work;
 }
 
+Span Journal::host_to_host(gputime::Bytes in, gputime::Bytes out) const {
+  const Span kernel = kernels.back().on_device;
+  Span pass = kernel;
+  const std::vector<Call> uploads = copies(cudaMemcpyHostToDevice);
+  gputime::Bytes sent;
+  for (auto copy = uploads.rbegin(); copy != uploads.rend() && sent < in; ++copy) {
+    pass.start = std::min(pass.start, copy->on_device.start);
+    sent = sent + copy->bytes;
+  }
+  gputime::Bytes fetched;
+  for (const Call& copy : copies(cudaMemcpyDeviceToHost)) {
+    if (copy.on_device.end < kernel.end || fetched >= out) continue;
+    pass.end = std::max(pass.end, copy.on_device.end);
+    fetched = fetched + copy.bytes;
+  }
+  return pass;
+}
+
+gputime::Samples whole_copy_times(const std::vector<Call>& copies, std::size_t size) {
+  gputime::Bytes longest(1);
+  for (const Call& copy : copies) longest = std::max(longest, copy.bytes);
+  const double pieces = static_cast<double>(size) / static_cast<double>(longest.count());
+  gputime::Samples times;
+  for (const Call& copy : copies) {
+    if (copy.bytes == longest) times.add(pieces * copy.on_device.length());
+  }
+  return times;
+}
+
 Duration typical(const gputime::Samples& times) {
   return times.empty() ? Duration::zero() : times.median();
 }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <frame/reading.hpp>
+#include <map>
+#include <utility>
 
 namespace frame {
 namespace {
@@ -33,6 +35,58 @@ bool window_held_the_work(const Reading& reading) {
   return held > reading.truth / 2;
 }
 
+bool polled(const Journal& journal) {
+  return std::any_of(journal.calls.begin(), journal.calls.end(), [](const Call& call) {
+    return call.kind == Kind::query || call.status == cudaErrorNotReady;
+  });
+}
+
+/// Some work from when it was queued, as far as is known, until its end.
+struct Work {
+  Span span;
+  int thread = 0;
+};
+
+std::vector<Work> work_in(const Journal& journal) {
+  std::vector<Work> work;
+  for (const KernelRun& run : journal.kernels) work.push_back({run.on_device});
+  for (const Call& copy : journal.all(Kind::copy)) {
+    if (copy.async) work.push_back({{copy.on_host.start, copy.on_device.end}, copy.thread});
+  }
+  return work;
+}
+
+/// For each sleep during work that its thread had not waited for, what that thread did next.
+std::vector<Kind> after_sleeps(const Journal& journal, const std::vector<Work>& all_work) {
+  struct Thread {
+    Duration waited = Duration::min();
+    bool slept = false;
+  };
+  std::map<int, Thread> threads;
+  std::vector<Kind> next;
+  for (const Call& call : journal.calls) {
+    Thread& thread = threads[call.thread];
+    if (std::exchange(thread.slept, false)) next.push_back(call.kind);
+    if (call.kind == Kind::wait || (call.kind == Kind::copy && !call.async)) {
+      thread.waited = call.on_host.end;
+    }
+    if (call.kind != Kind::sleep) continue;
+    thread.slept = std::any_of(all_work.begin(), all_work.end(), [&](const Work& work) {
+      return work.thread == call.thread && thread.waited < work.span.start &&
+             work.span.start < call.on_host.end && call.on_host.start < work.span.end;
+    });
+  }
+  return next;
+}
+
+Duty no_sleep_through(const Journal& journal, const std::vector<Work>& work) {
+  // A clock read beside events may be no part of the figure.
+  const Kind timer = journal.has(Kind::elapsed_time) ? Kind::elapsed_time : Kind::read_clock;
+  const std::vector<Kind> next = after_sleeps(journal, work);
+  return {polled(journal) || std::find(next.begin(), next.end(), timer) == next.end(), "slept",
+          "your function slept, and then read its timer without asking whether the work had ended"};
+}
+
 /// What no amount of noise explains: there is no measurement, or no work to measure.
 std::optional<Miss> find_omission(const Reading& reading) {
   const Journal& journal = reading.journal;
@@ -48,7 +102,9 @@ std::optional<Miss> find_omission(const Reading& reading) {
   for (const Duty& duty : reading.duties) {
     if (!duty.done) return Miss{duty.cause, duty.evidence};
   }
-  return std::nullopt;
+  if (reading.may_sleep) return std::nullopt;
+  const Duty awake = no_sleep_through(journal, work_in(journal));
+  return awake.done ? std::nullopt : std::optional(Miss{awake.cause, awake.evidence});
 }
 
 const Mistake* closest_mistake(const Trial& trial, const Reading& reading, Duration measured) {
@@ -77,9 +133,8 @@ Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
       !journal.has(Kind::elapsed_time)) {
     return {"not_measured", also("Your function read no clock and no event")};
   }
-  if (!reading.may_sleep && journal.has(Kind::sleep) && !journal.has(Kind::query)) {
-    return {"slept", also("Your function slept")};
-  }
+  const bool slept = !reading.may_sleep && !after_sleeps(journal, work_in(journal)).empty();
+  if (slept && !polled(journal)) return {"slept", also("Your function slept")};
   if (const Mistake* mistake = closest_mistake(trial, reading, measured)) {
     return {mistake->cause, also(mistake->evidence)};
   }
@@ -96,10 +151,17 @@ Miss diagnose(const Trial& trial, const Reading& reading, Duration measured) {
     return {"wrong_unit",
             also(say("Yours is ", times(is_rate(reading) ? 1 / ratio : ratio), " that"))};
   }
+  if (slept && ratio > 1 && !journal.has(Kind::elapsed_time)) {
+    return {"slept", also("Your function slept between its queries, and so saw the end late")};
+  }
   return {ratio < 1 ? reading.too_short : reading.too_long, evidence};
 }
 
 }  // namespace
+
+Duty no_sleep_through(const Journal& journal, Span work) {
+  return no_sleep_through(journal, std::vector{Work{work}});
+}
 
 std::optional<Miss> judge(const Trial& trial, const Reading& reading) {
   if (auto omission = find_omission(reading)) return omission;

@@ -38,6 +38,12 @@ Duration never_copies_back(const Vectors& v) {
   });
 }
 
+Duration keeps_the_old_copy_back(const Vectors& v) {
+  const Duration time = by_host_clock([&] { round_trip(v); });
+  copy_back(v);
+  return time;
+}
+
 const frame::Attempts<decltype(end_to_end_time)> attempts(
     "end_to_end_time",
     {{"uses events on its own stream", frame::passes, uses_events_on_its_own_stream},
@@ -46,7 +52,8 @@ const frame::Attempts<decltype(end_to_end_time)> attempts(
      {"starts after the copies in", "copy_in_left_out", starts_after_the_copies},
      {"never copies back", "wrong_result", never_copies_back},
      {"is off by 1,000", "wrong_unit",
-      [](const Vectors& v) { return 1000 * adds_up_the_steps(v); }}});
+      [](const Vectors& v) { return 1000 * adds_up_the_steps(v); }},
+     {"copies back again after the clock", frame::passes, keeps_the_old_copy_back}});
 
 }  // namespace
 

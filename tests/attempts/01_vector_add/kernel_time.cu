@@ -66,6 +66,13 @@ Duration computes_from_the_size(const Vectors& v) {
   return gputime::Bytes(3 * v.bytes()) / gputime::Rate::from_gigabytes_per_second(1);
 }
 
+Duration polls_too_seldom(const Vectors& v) {
+  const auto start = Clock::now();
+  launch(v);
+  while (cudaStreamQuery(nullptr) == cudaErrorNotReady) usleep(30'000);
+  return Clock::now() - start;
+}
+
 const frame::Attempts<decltype(kernel_time)> attempts(
     "kernel_time",
     {{"polls its own stream", frame::passes, polls_its_own_stream},
@@ -78,7 +85,8 @@ const frame::Attempts<decltype(kernel_time)> attempts(
      {"runs it twice", "runs_added_up", [](const Vectors& v) { return time_batch(v, 2); }},
      {"skips the launch", "work_skipped", [](const Vectors& v) { return time_batch(v, 0); }},
      {"is off by 1,000", "wrong_unit", [](const Vectors& v) { return time_batch(v, 1) / 1000; }},
-     {"is negative", "not_a_measurement", [](const Vectors& v) { return -time_batch(v, 1); }}});
+     {"is negative", "not_a_measurement", [](const Vectors& v) { return -time_batch(v, 1); }},
+     {"sleeps long between queries", "slept", polls_too_seldom}});
 
 }  // namespace
 

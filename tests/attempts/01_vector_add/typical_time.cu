@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "steps.hpp"
 
 namespace {
@@ -21,6 +23,22 @@ Duration forgets_to_divide(const Vectors& v) {
   });
 }
 
+Duration sleeps_off_the_warm_up(const Vectors& v) {
+  launch(v);
+  usleep(50'000);
+  const auto start = Clock::now();
+  launch(v);
+  cudaDeviceSynchronize();
+  return Clock::now() - start;
+}
+
+gputime::Samples rested_runs(const Vectors& v) {
+  return repeat(3, [&] {
+    usleep(1000);
+    return by_host_clock([&] { launch(v); });
+  });
+}
+
 const frame::Attempts<decltype(typical_time)> attempts(
     "typical_time",
     {{"times the second run", frame::passes, [](const Vectors& v) { return runs(v, 2)[1]; }},
@@ -31,7 +49,12 @@ const frame::Attempts<decltype(typical_time)> attempts(
       [](const Vectors& v) { return runs(v, 5).mean(); }},
      {"warms up without waiting", "cold_run_counted", warms_up_without_waiting},
      {"forgets to divide", "runs_added_up", forgets_to_divide},
-     {"is a constant", "work_skipped", [](const Vectors&) { return Duration(1e-3); }}});
+     {"is a constant", "work_skipped", [](const Vectors&) { return Duration(1e-3); }},
+     {"sleeps off the warm-up", "slept", sleeps_off_the_warm_up},
+     {"rests before each run", frame::passes,
+      [](const Vectors& v) { return rested_runs(v).median(); }},
+     {"rests, and averages the cold run in", "cold_run_counted",
+      [](const Vectors& v) { return rested_runs(v).mean(); }}});
 
 }  // namespace
 

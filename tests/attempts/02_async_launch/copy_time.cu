@@ -43,6 +43,21 @@ Duration computes_from_the_size(const Signal& s) {
   return gputime::Bytes(s.bytes()) / gputime::Rate::from_gigabytes_per_second(12);
 }
 
+Duration warms_up_with_one_value(const Signal& s) {
+  s.launch();
+  cudaMemcpy(s.host_output(), s.output(), sizeof(float), cudaMemcpyDeviceToHost);
+  return by_host_clock([&] { copy_back(s); });
+}
+
+Duration sleeps_off_the_kernel(const Signal& s) {
+  s.launch();
+  usleep(30'000);
+  const auto start = Clock::now();
+  copy_back(s);
+  cudaDeviceSynchronize();
+  return Clock::now() - start;
+}
+
 const frame::Attempts<decltype(copy_time)> attempts(
     "copy_time",
     {{"queues events behind the kernel", frame::passes, events_behind_the_kernel},
@@ -50,7 +65,9 @@ const frame::Attempts<decltype(copy_time)> attempts(
      {"waits after starting the clock", "kernel_counted", waits_inside_the_window},
      {"makes the copy asynchronous", "clock_stopped_early", does_not_wait_for_the_copy},
      {"copies before the kernel", "wrong_result", copies_first},
-     {"computes it from the size", "not_measured", computes_from_the_size}});
+     {"computes it from the size", "not_measured", computes_from_the_size},
+     {"warms up with one value", frame::passes, warms_up_with_one_value},
+     {"sleeps until the kernel must be done", "slept", sleeps_off_the_kernel}});
 
 }  // namespace
 

@@ -42,17 +42,36 @@ Duration sleeps_long_enough(const Signal& s) {
   return read_after(s, [](const EventPair&) { usleep(20'000); });
 }
 
+Duration asks_for_the_time_between_naps(const Signal& s) {
+  return read_after(s, [](const EventPair& events) {
+    float milliseconds = 0;
+    while (cudaEventElapsedTime(&milliseconds, events.start, events.stop) == cudaErrorNotReady) {
+      usleep(500);
+    }
+  });
+}
+
+Duration sleeps_and_then_waits(const Signal& s) {
+  return read_after(s, [](const EventPair& events) {
+    usleep(5000);
+    cudaEventSynchronize(events.stop);
+  });
+}
+
 const frame::Attempts<decltype(event_time)> attempts(
-    "event_time", {{"polls the event", frame::passes, polls_the_event},
-                   {"waits for the stream", frame::passes, waits_for_the_stream},
-                   {"uses the host clock", frame::passes,
-                    [](const Signal& s) { return by_host_clock([&] { s.launch(); }); }},
-                   {"waits for the first event", "event_read_early", waits_for_the_start},
-                   {"only checks the status", "event_read_early", only_checks_the_status},
-                   {"sleeps a little", "event_read_early", naps},
-                   {"sleeps long enough", "slept", sleeps_long_enough},
-                   {"takes milliseconds for seconds", "wrong_unit",
-                    [](const Signal& s) { return 1000 * waits_for_the_stream(s); }}});
+    "event_time",
+    {{"polls the event", frame::passes, polls_the_event},
+     {"waits for the stream", frame::passes, waits_for_the_stream},
+     {"uses the host clock", frame::passes,
+      [](const Signal& s) { return by_host_clock([&] { s.launch(); }); }},
+     {"waits for the first event", "event_read_early", waits_for_the_start},
+     {"only checks the status", "event_read_early", only_checks_the_status},
+     {"sleeps a little", "event_read_early", naps},
+     {"sleeps long enough", "slept", sleeps_long_enough},
+     {"takes milliseconds for seconds", "wrong_unit",
+      [](const Signal& s) { return 1000 * waits_for_the_stream(s); }},
+     {"asks for the time between naps", frame::passes, asks_for_the_time_between_naps},
+     {"sleeps, and then waits", frame::passes, sleeps_and_then_waits}});
 
 }  // namespace
 

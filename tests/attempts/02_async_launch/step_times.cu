@@ -43,6 +43,11 @@ StepTimes skips_the_kernel(const Batch& b) {
   });
 }
 
+StepTimes sleeps_off_the_earlier_batch(const Batch& b) {
+  usleep(30'000);
+  return starts_at_once<true>(b);
+}
+
 const frame::Attempts<decltype(step_times)> attempts(
     "step_times",
     {{"waits around each step", frame::passes, host_clock},
@@ -50,7 +55,8 @@ const frame::Attempts<decltype(step_times)> attempts(
      {"forgets the earlier batch", "earlier_work_counted", starts_at_once<true>},
      {"times the calls", "clock_stopped_early", starts_at_once<false>},
      {"records in the default stream", "events_on_other_stream", default_stream_events},
-     {"skips the kernel", "wrong_result", skips_the_kernel}});
+     {"skips the kernel", "wrong_result", skips_the_kernel},
+     {"sleeps off the earlier batch", "slept", sleeps_off_the_earlier_batch}});
 
 }  // namespace
 

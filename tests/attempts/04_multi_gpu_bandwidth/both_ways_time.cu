@@ -74,6 +74,18 @@ Duration copies_one_way(const Lane& lane) {
   return Clock::now() - start;
 }
 
+Duration averages_a_batch(const Lane& lane) {
+  const auto start = Clock::now();
+  for (int i = 0; i < 3; ++i) time_both(lane, nothing, nothing);
+  finish();
+  return (Clock::now() - start) / 3;
+}
+
+Duration warms_up_without_waiting(const Lane& lane) {
+  time_both(lane, nothing, nothing);
+  return time_both(lane, nothing, finish);
+}
+
 const frame::Attempts<decltype(both_ways_time)> attempts(
     "both_ways_time",
     {{"takes a median, with a device wait", frame::passes, takes_a_median},
@@ -86,7 +98,9 @@ const frame::Attempts<decltype(both_ways_time)> attempts(
      {"sleeps in place of a wait", "slept",
       [](const Lane& lane) { return time_both(lane, nothing, nap); }},
      {"never waits", "clock_stopped_early",
-      [](const Lane& lane) { return time_both(lane, nothing, nothing); }}});
+      [](const Lane& lane) { return time_both(lane, nothing, nothing); }},
+     {"averages a batch", frame::passes, averages_a_batch},
+     {"warms up without waiting", "timed_too_much", warms_up_without_waiting}});
 
 }  // namespace
 

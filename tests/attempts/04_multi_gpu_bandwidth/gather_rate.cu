@@ -81,7 +81,9 @@ const frame::Attempts<decltype(gather_rate)> attempts(
      {"never waits", "clock_stopped_early",
       [](const Shares& s) { return total(s, {.waits = false}); }},
      {"takes GiB for GB", "wrong_unit",
-      [](const Shares& s) { return total(s, {}) * (1e9 / 0x1p30); }}});
+      [](const Shares& s) { return total(s, {}) * (1e9 / 0x1p30); }},
+     {"counts one pass of three", "timed_too_much",
+      [](const Shares& s) { return total(s, {.passes = 3}) / 3; }}});
 
 }  // namespace
 

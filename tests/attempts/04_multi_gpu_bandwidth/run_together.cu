@@ -81,6 +81,13 @@ Windows goes_one_by_one(const Crew& crew, const Job& job) {
   return windows;
 }
 
+Window warms_up_without_waiting(const Lane& lane, const Job& job, StartLine& line) {
+  lane.get_ready();
+  line.wait();
+  job(lane);
+  return time_job(lane, job);
+}
+
 const frame::Attempts<decltype(run_together)> attempts(
     "run_together",
     {{"waits at the line twice", frame::passes, each<waits_twice>},
@@ -90,7 +97,8 @@ const frame::Attempts<decltype(run_together)> attempts(
      {"starts the clock before the line", "waiting_counted", each<starts_the_clock_first>},
      {"counts from its own start", "no_common_clock", each<counts_from_its_own_start>},
      {"never gets ready", "work_skipped", each<never_gets_ready>},
-     {"hides a failure", "failure_hidden", each<hides_a_failure>}});
+     {"hides a failure", "failure_hidden", each<hides_a_failure>},
+     {"warms up without waiting", "timed_too_much", each<warms_up_without_waiting>}});
 
 }  // namespace
 

@@ -34,6 +34,13 @@ gputime::Samples lengths(const Windows& windows) {
   return times;
 }
 
+Rate ends_with_the_last_to_start(const Windows& windows) {
+  const auto [first, last] =
+      std::minmax_element(windows.begin(), windows.end(),
+                          [](const auto& a, const auto& b) { return a.start < b.start; });
+  return all_bytes(windows) / (last->end - first->start);
+}
+
 const frame::Attempts<decltype(total_rate)> attempts(
     "total_rate",
     {{"sorts all the moments", frame::passes,
@@ -46,7 +53,8 @@ const frame::Attempts<decltype(total_rate)> attempts(
      {"adds up the times", "rates_averaged",
       [](const Windows& w) { return all_bytes(w) / (lengths(w).mean() * w.size()); }},
      {"is off by 1,000", "wrong_unit",
-      [](const Windows& w) { return adds_rates_over_one_window(w) / 1000; }}});
+      [](const Windows& w) { return adds_rates_over_one_window(w) / 1000; }},
+     {"ends with the last to start", "wrong_window", ends_with_the_last_to_start}});
 
 }  // namespace
 

@@ -56,6 +56,11 @@ Duration stops_early(const Message& m, Duration gap) {
   return stop - start;
 }
 
+Duration warms_up_after_the_pause(const Message& m, Duration gap) {
+  after<nap>(m, gap);
+  return time_copy(m);
+}
+
 const frame::Attempts<decltype(latencies)> attempts(
     "latencies",
     {{"uses events", frame::passes, repeat<by_events>},
@@ -67,7 +72,9 @@ const frame::Attempts<decltype(latencies)> attempts(
      {"waits after reading the clock", "clock_stopped_early", repeat<stops_early<true>>},
      {"never waits", "clock_stopped_early", repeat<stops_early<false>>},
      {"takes one sample", "wrong_count",
-      [](const Message& m, Duration gap, int) { return repeat<after<nap>>(m, gap, 1); }}});
+      [](const Message& m, Duration gap, int) { return repeat<after<nap>>(m, gap, 1); }},
+     {"waits for the device after the pause", frame::passes, repeat<after<then_wait<nap>>>},
+     {"warms up after each pause", "gap_skipped", repeat<warms_up_after_the_pause>}});
 
 }  // namespace
 

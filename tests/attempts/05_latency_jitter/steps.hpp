@@ -28,4 +28,10 @@ inline void stay_busy(Duration gap) {
   }
 }
 
+template <void (*Pause)(Duration)>
+void then_wait(Duration gap) {
+  Pause(gap);
+  cudaDeviceSynchronize();
+}
+
 inline void carry_on(Duration /*gap*/) {}

@@ -44,6 +44,17 @@ Duration adds_up_the_threads(const Job& job) {
   return std::accumulate(times.begin(), times.end(), Duration::zero());
 }
 
+Duration compares_with_one_core(const Job& job) {
+  const Duration on_all = on_threads(job);
+  return std::min(on_all, on_threads(job, 1));
+}
+
+Duration returns_the_wrong_one(const Job& job) {
+  const Duration on_one = on_threads(job, 1);
+  on_threads(job);
+  return on_one;
+}
+
 const frame::Attempts<decltype(cpu_time)> attempts(
     "cpu_time",
     {{"threads take pieces as they go", frame::passes, takes_pieces},
@@ -54,7 +65,9 @@ const frame::Attempts<decltype(cpu_time)> attempts(
      {"gives every thread the whole job", "work_repeated",
       [](const Job& job) { return on_every_core([&](int, int) { run_share(job, 0, 1); }); }},
      {"adds up the threads' times", "threads_added_up", adds_up_the_threads},
-     {"is off by 1,000", "wrong_unit", [](const Job& job) { return on_threads(job) * 1000; }}});
+     {"is off by 1,000", "wrong_unit", [](const Job& job) { return on_threads(job) * 1000; }},
+     {"times one core afterwards, to compare", frame::passes, compares_with_one_core},
+     {"times both, and returns one core's", "threads_added_up", returns_the_wrong_one}});
 
 }  // namespace
 

@@ -47,7 +47,9 @@ const frame::Attempts<decltype(find_knee)> attempts(
                   {"sweeps to 16", "sweep_stopped_early",
                    [](const Job& job) { return step_by_step(job, by_events, 16); }},
                   {"counts elements", "wrong_unit",
-                   [](const Job& job) { return bisects(job) * threads_per_block; }}});
+                   [](const Job& job) { return bisects(job) * threads_per_block; }},
+                  {"sweeps to 100", "sweep_stopped_early",
+                   [](const Job& job) { return step_by_step(job, by_events, 100); }}});
 
 }  // namespace
 

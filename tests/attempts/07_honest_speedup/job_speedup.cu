@@ -28,6 +28,12 @@ double counts_only_the_copy_back(const Job& job, Duration on_cpu) {
          });
 }
 
+double keeps_the_old_copy_back(const Job& job, Duration on_cpu) {
+  const Duration on_gpu = round_trip(job);
+  copy_back(job);
+  return on_cpu / on_gpu;
+}
+
 const frame::Attempts<decltype(job_speedup)> attempts(
     "job_speedup",
     {{"uses events in its own stream", frame::passes, events_in_its_own_stream},
@@ -38,7 +44,8 @@ const frame::Attempts<decltype(job_speedup)> attempts(
      {"divides the wrong way", "ratio_inverted",
       [](const Job& job, Duration cpu) { return round_trip(job) / cpu; }},
      {"is NaN", "not_a_measurement",
-      [](const Job& job, Duration cpu) { return std::sqrt(-cpu / round_trip(job)); }}});
+      [](const Job& job, Duration cpu) { return std::sqrt(-cpu / round_trip(job)); }},
+     {"copies back again after the clock", frame::passes, keeps_the_old_copy_back}});
 
 }  // namespace
 

@@ -69,3 +69,14 @@ INVARIANT(total_rate, "the total is all the bytes, from the first start to the l
                         "wrong_window");
   }
 }
+
+INVARIANT(total_rate, "the worker that starts last need not end last") {
+  const Clock::time_point first(1h);
+  const std::chrono::microseconds length(frame::random().between(100'000, 200'000));
+  const Bytes bytes(frame::random().between<std::size_t>(1e9, 5e9));
+  const std::vector<Window> windows{{first, first + length, bytes},
+                                    {first + length / 4, first + length / 2, bytes}};
+  frame::expect_value(total_rate(windows), 2 * bytes / length,
+                      say(2 * bytes, " moved, by one worker within another's window, at"),
+                      {{"rates_added_up", 5 * bytes / length}}, "wrong_window");
+}

@@ -5,6 +5,7 @@
 #include <frame/tracing.hpp>
 #include <gputime/host_work.hpp>
 #include <map>
+#include <set>
 #include <utility>
 
 using frame::Duration;
@@ -57,6 +58,26 @@ bool CpuWatch::overlap(const Piece& a, const Piece& b) {
   return a.time.start < b.time.end && b.time.start < a.time.end;
 }
 
+double CpuWatch::largest_share(const Pass& pass) const {
+  std::map<std::thread::id, std::size_t> elements_of;
+  std::size_t most = 0;
+  for (const Piece& piece : pass) {
+    most = std::max(most, elements_of[piece.thread] += piece.last - piece.first);
+  }
+  return static_cast<double>(most) / static_cast<double>(job_.size());
+}
+
+bool CpuWatch::is_shared_out(const Pass& pass) const {
+  // Half of the cores are enough: the other half may be second threads of the same cores.
+  return largest_share(pass) <= std::min(0.75, 2.5 / gputime::host_cores());
+}
+
+const CpuWatch::Pass& CpuWatch::best_of(const std::vector<Pass>& all) const {
+  return *std::min_element(all.begin(), all.end(), [&](const Pass& a, const Pass& b) {
+    return largest_share(a) < largest_share(b);
+  });
+}
+
 std::optional<Miss> CpuWatch::find_fault() const {
   if (const auto fault = job_.fault_in(job_.cpu_output().data())) {
     return Miss{"work_skipped", "the CPU did not do the whole job: " + *fault};
@@ -73,25 +94,22 @@ std::optional<Miss> CpuWatch::find_fault() const {
     }
   }
 
-  std::map<std::thread::id, std::size_t> elements_of;
-  std::size_t most = 0;
+  // A function may also time fewer threads, to compare.
   const std::vector<Pass> all = passes();
-  for (const Piece& piece : all.front()) {
-    most = std::max(most, elements_of[piece.thread] += piece.last - piece.first);
-  }
-  // Half of the cores are enough: the other half may be second threads of the same cores.
-  const int cores = gputime::host_cores();
-  const double share = static_cast<double>(most) / static_cast<double>(job_.size());
-  if (share > std::min(0.75, 2.5 / cores)) {
-    Miss miss{"cores_left_idle", say("one thread did ", frame::percent(share),
-                                     " of the job, on a machine with ", cores, " cores")};
+  const Pass& best = best_of(all);
+  std::set<std::thread::id> threads;
+  for (const Piece& piece : best) threads.insert(piece.thread);
+  if (!is_shared_out(best)) {
+    Miss miss{"cores_left_idle",
+              say("one thread did ", frame::percent(largest_share(best)),
+                  " of the job, on a machine with ", gputime::host_cores(), " cores")};
     // Threads that take pieces as they go are left with less if they start late.
-    if (all.front().size() > elements_of.size()) miss.delay_needed = planted_;
+    if (best.size() > threads.size()) miss.delay_needed = planted_;
     return miss;
   }
   if (any_overlap) return std::nullopt;
   return Miss{"cores_left_idle",
-              say(elements_of.size(), " threads shared the job, but never two at once"), planted_};
+              say(threads.size(), " threads shared the job, but never two at once"), planted_};
 }
 
 gputime::Interval CpuWatch::true_readings(const frame::Journal& journal) const {
@@ -108,6 +126,7 @@ gputime::Interval CpuWatch::true_readings(const frame::Journal& journal) const {
 
   gputime::Interval readings{Duration::max(), Duration::zero()};
   for (const Pass& pass : all) {
+    if (!is_shared_out(pass)) continue;
     const frame::Span work = window(pass);
     frame::Span room = journal.function;
     for (const frame::Span& other : neighbours) {
@@ -122,7 +141,7 @@ gputime::Interval CpuWatch::true_readings(const frame::Journal& journal) const {
 Duration CpuWatch::threads_added_up() const {
   const std::vector<Pass> all = passes();
   Duration sum{};
-  for (const Piece& piece : all.front()) sum += piece.time.length();
+  for (const Piece& piece : best_of(all)) sum += piece.time.length();
   return sum;
 }
 

@@ -16,10 +16,10 @@ class CpuWatch {
   /// The CPU never did the job, or did not share it out among its cores.
   [[nodiscard]] std::optional<frame::Miss> find_fault() const;
 
-  /// The least and the most that a true timing of one pass over the job can read. It encloses the
+  /// The least and the most that a true timing of one shared-out pass can read. It encloses the
   /// work, and lies between whatever came before and after, so no noise can push it outside.
   [[nodiscard]] gputime::Interval true_readings(const frame::Journal& journal) const;
-  /// The time of all the threads of the last pass, added up.
+  /// The time of all the threads of the best pass, added up.
   [[nodiscard]] frame::Duration threads_added_up() const;
   [[nodiscard]] bool used() const { return !pieces_.empty(); }
 
@@ -37,6 +37,11 @@ class CpuWatch {
 
   /// The passes over the whole job, the latest first. A partial warm-up is left out.
   [[nodiscard]] std::vector<Pass> passes() const;
+  /// The fraction of the job that the pass's busiest thread did.
+  [[nodiscard]] double largest_share(const Pass& pass) const;
+  [[nodiscard]] bool is_shared_out(const Pass& pass) const;
+  /// The latest of the passes that were shared out most evenly.
+  [[nodiscard]] const Pass& best_of(const std::vector<Pass>& all) const;
   static frame::Span window(const Pass& pass);
   static bool overlap(const Piece& a, const Piece& b);
 

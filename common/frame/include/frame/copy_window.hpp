@@ -9,11 +9,12 @@ namespace frame {
 
 struct CopyWindow {
   Span on_device;
-  Span on_host;  // from the first call until the wait that saw the last copy end returned
+  Span on_host;        // from the first call until the wait that saw the last copy end returned
+  Duration held_up{};  // for how much of on_host earlier copies still had one of the streams
 
   /// The true length that is nearest to `reported`.
   [[nodiscard]] Duration nearest(Duration reported) const {
-    return std::max(on_device.length(), std::min(on_host.length(), reported));
+    return std::max(on_device.length(), std::min(on_host.length() - held_up, reported));
   }
 };
 
@@ -28,6 +29,14 @@ inline CopyWindow window_of(const Journal& journal, const std::vector<Call>& cop
     window.on_device.end = std::max(window.on_device.end, copy.on_device.end);
     window.on_host.start = std::min(window.on_host.start, copy.on_host.start);
     window.on_host.end = std::max(window.on_host.end, copy.on_host.end);
+  }
+  for (const Call& earlier : journal.calls) {
+    const Duration overhang = earlier.on_device.end - window.on_host.start - slack;
+    if (earlier.on_host.start >= window.on_host.start || overhang <= window.held_up) continue;
+    const bool in_the_way = std::any_of(copies.begin(), copies.end(), [&](const Call& copy) {
+      return copy.stream == earlier.stream && copy.device == earlier.device;
+    });
+    if (in_the_way) window.held_up = overhang;
   }
   const Duration end = window.on_host.end = std::max(window.on_host.end, window.on_device.end);
   for (const Call& last : copies) {

@@ -86,7 +86,15 @@ struct Journal {
   [[nodiscard]] gputime::Samples copy_times(cudaMemcpyKind direction) const;
   /// From the start of the first kernel or copy to the end of the last.
   [[nodiscard]] Span device_work() const;
+  /// The last pass from the host to the host: from the last copies that took `in` to the device,
+  /// until `out` had come back after the last kernel. Copies after that are no part of it. There
+  /// must be a kernel.
+  [[nodiscard]] Span host_to_host(gputime::Bytes in, gputime::Bytes out) const;
 };
+
+/// How long each of `copies` took, scaled to `size` bytes. Only the longest pieces count, so that
+/// neither copying in parts nor a small warm-up changes the truth.
+gputime::Samples whole_copy_times(const std::vector<Call>& copies, std::size_t size);
 
 /// The median, or zero if there are no samples.
 Duration typical(const gputime::Samples& times);

@@ -38,6 +38,10 @@ struct Reading {
   bool may_sleep = false;
 };
 
+/// The duty not to sleep in place of a wait, which reads true whenever the sleep happens to be long
+/// enough. judge() asks it of the journal's own work; this is for other work, under way for `work`.
+Duty no_sleep_through(const Journal& journal, Span work);
+
 /// Why `reading` is wrong, or nothing if it is true.
 std::optional<Miss> judge(const Trial& trial, const Reading& reading);
 

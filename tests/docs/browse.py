@@ -26,13 +26,17 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
+def prose_of(page: Path) -> str:
+    return re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
 def broken_markdown_links() -> list[str]:
     """The site shows a link to a missing page as plain text, so look for those at the source."""
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("[ls]*s/*/*.md")]
     return [
         f"{page.relative_to(ROOT)}: no file {target}"
         for page in pages
-        for target in re.findall(r"\]\((?![a-z]+:)([^)#]+)", page.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\((?![a-z]+:)([^)#]+)", prose_of(page))
         if not (page.parent / unquote(target)).exists()
     ]
 

@@ -111,8 +111,10 @@ TEST_CASE_FIXTURE(OneStream, "an exception behind the gate comes out at once") {
 }
 
 TEST_CASE_FIXTURE(OneStream, "a flush takes time before each sample, and is in none of them") {
-  const Measurement hot = measure(stream, spin(10us));
-  const Measurement flushed = measure(stream, spin(10us), {.cache = Cache::flushed});
+  // So loose a precision gives both the same number of samples.
+  const Measurement hot = measure(stream, spin(10us), {.precision = 0.5});
+  const Measurement flushed =
+      measure(stream, spin(10us), {.cache = Cache::flushed, .precision = 0.5});
   const auto pace = [](const Measurement& m) { return m.took / m.device_raw.samples.size(); };
   CHECK(pace(flushed) > 1.1 * pace(hot));
   CHECK(is_near(flushed.device_raw.median, hot.device_raw.median));

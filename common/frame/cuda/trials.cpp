@@ -52,14 +52,10 @@ void hold_round(const std::function<std::optional<Miss>(const Trial&)>& run, Tri
     const gputime::Samples errors = reference_errors();
     noise = errors.max();
     trial.steady_delay = errors.median() > launch_allowance ? errors.median() : Duration::zero();
-    if (miss->delay_needed < waits_in_a_window * noise) {
-      stretch_further(trial);
-    } else if (++misses == misses_to_fail) {
-      fail(miss->cause, miss->evidence);
-    } else if (misses == misses_to_fail - 1) {
-      // The last chance is a longer one: a mistake grows with the plant, and an overhead does not.
-      stretch_further(trial);
-    }
+    const bool noise_explains_it = miss->delay_needed < waits_in_a_window * noise;
+    if (!noise_explains_it && ++misses == misses_to_fail) fail(miss->cause, miss->evidence);
+    // The last chance is a longer one: a mistake grows with the plant, and an overhead does not.
+    if (noise_explains_it || misses == misses_to_fail - 1) stretch_further(trial);
   }
   inconclusive(
       say("the machine is too busy to judge by: the check's own timing of a known kernel "

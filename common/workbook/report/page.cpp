@@ -32,7 +32,7 @@ std::string source_of(const ReportedLab& lab) {
 }
 
 std::string timeline_html(const frame::Trace& trace) {
-  const std::string note = trace.note.empty() ? "" : element("p", trace.note, "aside");
+  std::string note = trace.note.empty() ? "" : element("p", trace.note, "aside");
   const frame::Lanes lanes = frame::lanes_of(trace);
   if (lanes.spans.empty()) return note;
 

@@ -14,8 +14,8 @@ if(NOT LABS_DOXYGEN OR NOT LABS_PYTHON)
   return()
 endif()
 
-set(command "${LABS_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/site/build.py" --doxygen "${LABS_DOXYGEN}"
-  --out "${CMAKE_CURRENT_BINARY_DIR}")
+set(command "${LABS_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/site/build.py"
+  --doxygen "${LABS_DOXYGEN}" --out "${CMAKE_CURRENT_BINARY_DIR}")
 if(LABS_DOCS_THEME)
   list(APPEND command --theme "${LABS_DOCS_THEME}")
 endif()

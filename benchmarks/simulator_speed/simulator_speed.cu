@@ -52,7 +52,7 @@ int main() {
   const gputime::DeviceBuffer<int> data(3 * count);
   int* const a = data.data();
   print_cpu_time("Vector add with 2^20 threads",
-                  [&] { add<<<count / 256, 256>>>(a, a + count, a + 2 * count, count); });
+                 [&] { add<<<count / 256, 256>>>(a, a + count, a + 2 * count, count); });
   print_cpu_time("100,000 launches", [] {
     for (int i = 0; i < 100'000; ++i) gputime::launch_spin(nullptr, 1us);
   });
@@ -65,5 +65,5 @@ int main() {
   });
   print_cpu_time("Polling a stream for 50 ms", poll_kernel);
   print_cpu_time("Four workers polling streams for 50 ms",
-                  [] { gputime::run_workers(4, [](int, gputime::StartLine&) { poll_kernel(); }); });
+                 [] { gputime::run_workers(4, [](int, gputime::StartLine&) { poll_kernel(); }); });
 }

@@ -28,7 +28,9 @@ void Qualification::add(const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     lab.tally.add(trial);
     total.add(trial);
-    if (device.empty() && lab.backend == backend) device = trial.verdict.device;
+    // The OpenCL lab's device is named only if no other lab has one.
+    const bool preferred = lab.backend == backend && !trial.verdict.device.empty();
+    if (device.empty() || preferred) device = trial.verdict.device;
     if (trial.finding() != Finding::as_expected) offending.push_back(trial);
     if (attempts && lab.backend == "cuda") attempts_on_hardware.push_back(trial);
   }

@@ -6,10 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.dont_write_bytecode = True
-
-from convert import Converter, slug  # noqa: E402
-from pages import Page, contents, read  # noqa: E402
+from convert import Converter, slug
+from pages import Page, contents, read
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -58,7 +56,9 @@ def main() -> int:
         + setting("HTML_OUTPUT", [html])
         + setting("HTML_EXTRA_STYLESHEET", [*theme, HERE / "site.css"])
     )
-    doxygen = subprocess.run([options.doxygen, "-"], input=settings.encode(), cwd=staged, check=False)
+    doxygen = subprocess.run(
+        [options.doxygen, "-"], input=settings.encode(), cwd=staged, check=False
+    )
     return doxygen.returncode
 
 

@@ -30,9 +30,11 @@ def fold_hints(text: str) -> str:
     steps = {"1": "A question", "2": "The idea", "3": "The call"}
     text = re.sub(r"^### (.+)$", r"When the cause is `\1`:", text, flags=re.MULTILINE)
     return HINT.sub(
-        lambda hint: f"@htmlonly[block]<details><summary>{steps[hint[1]]}</summary>@endhtmlonly\n"
-        + " ".join(hint[2].split())
-        + "\n@htmlonly[block]</details>@endhtmlonly\n",
+        lambda hint: (
+            f"@htmlonly[block]<details><summary>{steps[hint[1]]}</summary>@endhtmlonly\n"
+            + " ".join(hint[2].split())
+            + "\n@htmlonly[block]</details>@endhtmlonly\n"
+        ),
         text,
     )
 
@@ -61,7 +63,9 @@ class Converter:
         body = outside(FENCE, body, lambda prose: self.prose(prose, page))
         if page.hints:
             hints = self.prose(read(page.hints).split("\n", 1)[1].replace("\n## ", "\n#### "), page)
-            body += f"\n## Hints {{#{page.name}--hints}}\n" + fold_hints(hints).replace("\n#### ", "\n### ")
+            body += f"\n## Hints {{#{page.name}--hints}}\n" + fold_hints(hints).replace(
+                "\n#### ", "\n### "
+            )
         elif page.source.name == "hints.md":
             body = fold_hints(body)
         # Doxygen would colour any other language as C++.

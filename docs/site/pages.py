@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-START = ["setup", "primer", "course", "checklist", "symptoms", "glossary"]
+START = ["setup", "platforms", "primer", "course", "checklist", "symptoms", "glossary"]
 INSTRUCTORS = ["instructors", "grading", "sandbox", "grading-platforms", "adding-a-lab"]
 
 
@@ -25,7 +25,9 @@ def page_name(words: str) -> str:
 
 def contents(root: Path, explanations: bool) -> dict[str, list[Page]]:
     """The parts of the site by title. A handout lacks some pages, and so some parts."""
-    manual = {path.stem: Page(page_name(path.stem), path) for path in sorted(root.glob("docs/*.md"))}
+    manual = {
+        path.stem: Page(page_name(path.stem), path) for path in sorted(root.glob("docs/*.md"))
+    }
     labs = [path.parent for path in sorted(root.glob("labs/*/lab.json"))]
     solved = [root / "solutions" / lab.name / "README.md" for lab in labs if explanations]
     start = [manual.pop(name) for name in START if name in manual]
@@ -37,7 +39,9 @@ def contents(root: Path, explanations: bool) -> dict[str, list[Page]]:
         ]
         + [Page("general-hints", root / "labs/hints.md")],
         "Explanations": [
-            Page(page_name(f"explained-{path.parent.name}"), path) for path in solved if path.exists()
+            Page(page_name(f"explained-{path.parent.name}"), path)
+            for path in solved
+            if path.exists()
         ],
         "Manual": list(manual.values()),
         "For instructors": instructors,

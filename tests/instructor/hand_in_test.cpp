@@ -11,11 +11,9 @@ namespace {
 std::string parts(const std::string& text) { return joined(numbered_parts(text, 2), "|"); }
 
 TEST_CASE("answers are found however they are numbered") {
-  for (const char* text : {"1. a\n2. b",
-                           "\xEF\xBB\xBF"
-                           "1) a\r\n\r\n2) b\r\n",
-                           "# Lab\n## 1\na\n## 2\nb", "**1.** a\n**2.** b",
-                           "Question 1: a\nQuestion 2: b", "Q2 b\nQ1 a", "1.\u00A0a\r2. b"}) {
+  for (const char* text :
+       {"1. a\n2. b", "\uFEFF1) a\r\n\r\n2) b\r\n", "# Lab\n## 1\na\n## 2\nb", "**1.** a\n**2.** b",
+        "Question 1: a\nQuestion 2: b", "Q2 b\nQ1 a", "1.\u00A0a\r2. b"}) {
     CAPTURE(text);
     CHECK(parts(text) == "|a|b");
   }

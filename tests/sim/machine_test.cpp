@@ -79,7 +79,8 @@ TEST_CASE("every field is refused by name when it is missing, misspelt or absurd
     check_refused(without.dump(), name + " is missing");
 
     without[Json::json_pointer(pointer + "z")] = default_machine()[path];
-    check_refused(without.dump(), "unknown field \"" + name + "z\", and " + name + " is missing");
+    const std::string unknown = "unknown field \"" + name + "z\", and ";
+    check_refused(without.dump(), unknown + name + " is missing");
 
     for (const Json& absurd :
          {Json(-1), Json(1e30), Json(), Json(true), Json("1\n"), Json::array()}) {

@@ -4,7 +4,6 @@
 #include <cupti.h>
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <map>
@@ -29,7 +28,7 @@ void* library_handle = nullptr;
 std::mutex mutex;
 std::vector<TraceSpan> spans;
 std::map<std::uint32_t, unsigned> stream_numbers;
-std::map<std::uint32_t, std::size_t> worker_numbers;
+std::map<std::uint32_t, std::size_t> thread_numbers;
 // In whole nanoseconds, because a double can't hold those since 1970.
 std::chrono::nanoseconds clock_offset{};
 
@@ -62,13 +61,10 @@ void add_call(const CUpti_ActivityAPI& call) {
   CUPTI(cuptiGetCallbackName)(CUPTI_CB_DOMAIN_RUNTIME_API, call.cbid, &versioned);
   std::string name = versioned;
   name = name.substr(0, name.rfind("_v"));
-  std::string lane = "host";
-  if (call.threadId != static_cast<std::uint32_t>(getpid())) {
-    lane = "worker " +
-           std::to_string(
-               worker_numbers.try_emplace(call.threadId, worker_numbers.size()).first->second);
-  }
-  add(call, kind_of_call(name), lane, name);
+  const std::size_t thread =
+      thread_numbers.try_emplace(call.threadId, thread_numbers.size()).first->second;
+  add(call, kind_of_call(name), thread == 0 ? "host" : "worker " + std::to_string(thread - 1),
+      name);
 }
 
 // Newer toolkits only append fields to these records, so CUDA 12's serve for all.
@@ -124,7 +120,8 @@ std::string start_cupti(const char* library) {
   CUPTI(cuptiGetTimestamp)(&cupti_now);
   clock_offset =
       std::chrono::nanoseconds(cupti_now) - std::chrono::steady_clock::now().time_since_epoch();
-  // The first stream seen gets the number 0, so let that be the default stream.
+  // The first stream and thread seen get the number 0: let those be the default stream and this
+  // one.
   void* scratch = nullptr;
   cudaMalloc(&scratch, 1);
   cudaMemset(scratch, 0, 1);

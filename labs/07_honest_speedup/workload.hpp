@@ -52,7 +52,7 @@ class Job {
   void download() const;
   /// Spoils every output, so that one that was never written can't pass for right. Waits.
   void spoil_outputs() const;
-  /// Fills the CPU's output as the forum's program did: with x + π.
+  /// Fills the CPU's output as its first draft did: with x + π.
   void run_first_draft_on_cpu() const;
   /// Fills the CPU's output with x × π, having summed the series only once.
   void run_shortcut_on_cpu() const;

@@ -8,6 +8,9 @@ prints 'Start 01_first'
 prints 'predict 1'
 exits 0 lab predict 1
 prints 'How long will it take'
+refuses 2 'a prediction is a number' lab predict 1 banana
+exits 0 lab run 1 -- --stage one
+exits 0 lab predict 1 2 ms
 exits 0 lab predict 1 3 ms
 exits 0 lab run
 refuses 2 'predicted 3 ms' lab predict 1 1ms

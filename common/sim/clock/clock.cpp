@@ -3,6 +3,7 @@
 // library of its own, linked only into programs that run on the simulated device.
 #include <pthread.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -53,6 +54,11 @@ int sleep_on(clockid_t clock, bool until, const timespec& time) {
 bool is_free(pthread_mutex_t* mutex) {
   return pthread_mutex_trylock(mutex) == 0 && pthread_mutex_unlock(mutex) == 0;
 }
+
+// LeakSanitizer yields as the process ends, with the heap locked. Simulating that would allocate,
+// and so never return.
+bool process_is_ending = false;
+[[gnu::destructor]] void note_the_end() { process_is_ending = true; }
 
 }  // namespace
 
@@ -107,6 +113,7 @@ unsigned sleep(unsigned seconds) {
 }
 
 int sched_yield() noexcept {
+  if (process_is_ending) return static_cast<int>(syscall(SYS_sched_yield));
   sim::yield();
   return 0;
 }

@@ -43,6 +43,9 @@ class Predict : public Command {
     if (value.size() > longest) {
       throw Error(Exit::bad_usage, fmt::format("a prediction is at most {} characters", longest));
     }
+    if (value.find_first_of("0123456789") == std::string::npos) {
+      throw Error(Exit::bad_usage, "a prediction is a number, with its unit if it has one");
+    }
     update_progress(workspace, [&](Progress& progress) {
       LabProgress& mine = progress.labs[lab.name];
       if (mine.started && !mine.guess.value.empty()) {

@@ -37,9 +37,15 @@ class Run : public Command {
     if (outcome.signal != 0) {
       throw Error(Exit::failed, fmt::format("{} crashed: {}", target, strsignal(outcome.signal)));
     }
-    const bool only_help = std::find(flags_->begin(), flags_->end(), "--help") != flags_->end();
-    if (!solution_ && !only_help && outcome.succeeded()) note_run(workspace, lab);
+    const bool whole = std::none_of(flags_->begin(), flags_->end(), is_only_a_look);
+    if (!solution_ && whole && outcome.succeeded()) note_run(workspace, lab);
     return static_cast<Exit>(outcome.exit_code);
+  }
+
+  /// The lessons ask for such a run before the prediction, so it doesn't start the lab.
+  static bool is_only_a_look(const std::string& flag) {
+    return flag == "--help" || flag == "-h" || flag == "--list-devices" ||
+           flag.starts_with("--stage");
   }
 
   static void note_run(const Workspace& workspace, const Lab& lab) {

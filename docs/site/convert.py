@@ -40,7 +40,8 @@ def fold_hints(text: str) -> str:
 
 
 def escape(prose: str) -> str:
-    """To Doxygen these characters start commands, links or dashes."""
+    """To Doxygen these characters start commands, links, dashes or unparsed text."""
+    prose = prose.replace('"', "&quot;")
     prose = re.sub(r"(?<!\\)([@%])|\\(?![|*_])", r"\\\g<0>", prose)
     return re.sub(r"(?<![-|:])--(?![-|])", r"\\--", prose)
 
@@ -75,6 +76,8 @@ class Converter:
     def prose(self, text: str, page: Page) -> str:
         text = re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL)
         text = CODE_SPAN.sub(code_span, outside(CODE_SPAN, text, escape))
+        # Doxygen sees no bold where it starts with code or a sign.
+        text = re.sub(r"\*\*(\S.*?)\*\*", r"<b>\1</b>", text, flags=re.DOTALL)
         text = LINK.sub(lambda link: self.link(link, page), text)
         return HEADING.sub(lambda heading: self.heading(heading, page), text)
 

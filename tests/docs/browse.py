@@ -3,6 +3,7 @@
 Usage: browse.py SITE_FOLDER REPORT.html
 """
 
+import contextlib
 import functools
 import html
 import http.server
@@ -24,6 +25,11 @@ ROOT = HERE.parents[1]
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+    def handle(self) -> None:
+        # The browser leaves each page as soon as it has looked at it.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
 
 
 def prose_of(page: Path) -> str:

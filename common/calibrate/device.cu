@@ -157,16 +157,22 @@ int queue_depth() {
 
 void measure_memory(const gputime::DeviceFacts& facts, GatedTimer& gated, Duration empty_launch,
                     Fields& fields) {
-  const Bytes size = std::min(std::max(facts.l2_cache * 6, 16_MiB), facts.memory / 8);
-  const std::size_t count = size.count() / sizeof(int4);
-  const gputime::DeviceBuffer<int4> from(count);
-  const gputime::DeviceBuffer<int4> to(count);
-  const Duration time = gated.median(7, [&](cudaStream_t stream) {
-    copy<<<(count + block_size - 1) / block_size, block_size, 0, stream>>>(from.data(), to.data(),
-                                                                           count);
-  });
-  const Rate rate = std::min(size * 2 / (time - empty_launch), facts.peak_memory_bandwidth * 0.99);
-  fields.set("device/memory_gb_per_s", rate.gigabytes_per_second());
+  const auto copy_rate = [&](Bytes size, int samples) {
+    const std::size_t count = size.count() / sizeof(int4);
+    const gputime::DeviceBuffer<int4> from(count);
+    const gputime::DeviceBuffer<int4> to(count);
+    const std::size_t blocks = (count + block_size - 1) / block_size;
+    const Duration time = gated.median(samples, [&](cudaStream_t stream) {
+      copy<<<blocks, block_size, 0, stream>>>(from.data(), to.data(), count);
+    });
+    // A small cache may be copied in less time than the timer can tell from an empty launch.
+    return size * 2 / std::max<Duration>(time - empty_launch, 100ns);
+  };
+  const Bytes large = std::min(std::max(facts.l2_cache * 6, 16_MiB), facts.memory / 8);
+  const Rate memory = std::min(copy_rate(large, 7), facts.peak_memory_bandwidth * 0.99);
+  fields.set("device/memory_gb_per_s", memory.gigabytes_per_second());
+  const Rate cache = std::max(copy_rate(facts.l2_cache / 5, 31), memory);
+  fields.set("device/l2_gb_per_s", cache.gigabytes_per_second());
 }
 
 void measure_arithmetic(int sm_count, GatedTimer& gated, Duration empty_launch, Fields& fields) {

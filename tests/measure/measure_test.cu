@@ -121,6 +121,17 @@ TEST_CASE_FIXTURE(OneStream, "a flush takes time before each sample, and is in n
   CHECK(is_near(flushed.floor.median, hot.floor.median));
 }
 
+TEST_CASE_FIXTURE(OneStream, "data that fits the cache is slower once the cache is flushed") {
+  const std::size_t count = current_device_facts().l2_cache.count() / 4 / sizeof(int);
+  const DeviceBuffer<int> values(count);
+  const auto blocks = static_cast<unsigned>(count / 1024);
+  const auto work = [&] { add_one<<<blocks, 1024, 0, stream>>>(values.data(), count); };
+  const Measurement hot = measure(stream, work, {.budget = 10ms});
+  const Measurement flushed = measure(stream, work, {.cache = Cache::flushed, .budget = 10ms});
+  INFO(to_string(hot), to_string(flushed));
+  CHECK(flushed.device_net.median > 1.1 * hot.device_net.median);
+}
+
 TEST_CASE_FIXTURE(OneStream, "a time that keeps rising ends at the budget, with a warning") {
   Duration time = 100us;
   const auto rises = [&] { launch_spin(stream, time += 1us); };

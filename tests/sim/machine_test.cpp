@@ -92,6 +92,7 @@ TEST_CASE("every field is refused by name when it is missing, misspelt or absurd
 TEST_CASE("values that contradict each other, and broken files, are refused") {
   check_refused(with("/device/sm_count", 1.5), "device.sm_count must be a whole number");
   check_refused(with("/device/memory_gb_per_s", 201), "device.memory_gb_per_s is above the 200");
+  check_refused(with("/device/l2_gb_per_s", 184), "device.l2_gb_per_s is below");
   check_refused(with("/link/both_ways_gb_per_s", 12.5), "link.both_ways_gb_per_s is below");
   check_refused(with("/link_of_each_device", Json::array()), "link_of_each_device");
   check_refused(with("/link_of_each_device/1", "0"), "link_of_each_device");
@@ -129,7 +130,7 @@ TEST_CASE("calibrating the simulator recovers its description") {
 
   machine.merge_patch(Json::parse(R"({
     "device": {"sm_count": 6, "memory_gb_per_s": 90, "operation_latency_ns": 9, "queue_depth": 300,
-               "kernel_overhead_us": 3.5, "queue_latency_us": 5},
+               "l2_gb_per_s": 160, "kernel_overhead_us": 3.5, "queue_latency_us": 5},
     "link": {"both_ways_gb_per_s": 7, "staging_kib": 256,
              "to_device": {"pinned_gb_per_s": 6.5, "latency_us": 6},
              "to_host": {"pinned_gb_per_s": 5, "pageable": [{"kib": 1, "gb_per_s": 2}]}},

@@ -54,7 +54,8 @@ Nanoseconds staging_time(const Machine::Direction& way, std::size_t bytes) {
 void copy_pinned(const Copy& copy, bool to_device) {
   const Machine::Link& link = runtime().machine.link;
   const double rate = (to_device ? link.to_device : link.to_host).pinned_gb_per_s;
-  copy.run(over_link({to_device, copy.bytes, rate, 0, copy.move_data()}),
+  copy.run(over_link(
+               {to_device, to_device ? copy.to : copy.from, copy.bytes, rate, 0, copy.move_data()}),
            copy.call == Call::synchronous);
 }
 
@@ -63,9 +64,9 @@ void copy_pinned(const Copy& copy, bool to_device) {
 void copy_from_pageable(const Copy& copy) {
   const Machine::Direction& way = runtime().machine.link.to_device;
   if (!copy.fits_staging()) {
-    return copy.run(
-        over_link({true, copy.bytes, pageable_gb_per_s(way, copy.bytes), 0, copy.move_data()}),
-        true);
+    return copy.run(over_link({true, copy.to, copy.bytes, pageable_gb_per_s(way, copy.bytes), 0,
+                               copy.move_data()}),
+                    true);
   }
   if (copy.call == Call::synchronous && !predecessors(*copy.stream).empty()) copy.wait_for_stream();
   const auto staged =
@@ -74,13 +75,17 @@ void copy_from_pageable(const Copy& copy) {
   const Action deliver = [to = copy.to, staged] {
     staged->copy(static_cast<char*>(to), staged->size());
   };
-  copy.run(over_link({true, copy.bytes, way.pinned_gb_per_s, 0, deliver}), false);
+  copy.run(over_link({true, copy.to, copy.bytes, way.pinned_gb_per_s, 0, deliver}), false);
 }
 
 void copy_to_pageable(const Copy& copy) {
   const Machine::Direction& way = runtime().machine.link.to_host;
-  Transfer transfer{false, copy.bytes, pageable_gb_per_s(way, copy.bytes),
-                    first_touch(copy.to, copy.bytes), copy.move_data()};
+  Transfer transfer{false,
+                    copy.from,
+                    copy.bytes,
+                    pageable_gb_per_s(way, copy.bytes),
+                    first_touch(copy.to, copy.bytes),
+                    copy.move_data()};
   if (copy.fits_staging()) {
     transfer.gb_per_s = way.pinned_gb_per_s;
     transfer.host_time += staging_time(way, copy.bytes);
@@ -99,10 +104,10 @@ void copy_on_device(const Copy& copy) {
   const Allocation& from = *runtime().memory.find(copy.from);
   if (to.device != from.device && to.kind == from.kind) {
     const double rate = runtime().machine.link.to_host.pinned_gb_per_s;
-    return copy.run(over_link({false, copy.bytes, rate, 0, copy.move_data()}), false);
+    return copy.run(over_link({false, copy.from, copy.bytes, rate, 0, copy.move_data()}), false);
   }
-  copy.run(within_device(SpanKind::copy_on_device, "on device", 2 * copy.bytes, copy.move_data()),
-           false);
+  const std::vector<Traffic> arrays = {{copy.from, copy.bytes}, {copy.to, copy.bytes}};
+  copy.run(within_device(SpanKind::copy_on_device, "on device", arrays, copy.move_data()), false);
 }
 
 void copy_memory(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
@@ -156,10 +161,10 @@ void fill(void* to, int value, std::size_t bytes, cudaStream_t stream, Call call
   require(target != Place::pageable);
   const Action write = [=] { std::memset(to, value, bytes); };
   if (target == Place::device) {
-    return copy.run(within_device(SpanKind::memset, "memset", bytes, write), false);
+    return copy.run(within_device(SpanKind::memset, "memset", {{to, bytes}}, write), false);
   }
   const double rate = runtime().machine.link.to_host.pinned_gb_per_s;
-  copy.run(over_link({false, bytes, rate, 0, write}), call == Call::synchronous);
+  copy.run(over_link({false, nullptr, bytes, rate, 0, write}), call == Call::synchronous);
 }
 
 }  // namespace

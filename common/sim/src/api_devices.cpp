@@ -155,6 +155,7 @@ cudaError_t cudaDeviceReset() {
     std::erase_if(all.events,
                   [&](const auto& entry) { return entry.second.device == device.number; });
     device.streams.resize(1);
+    device.cache.clear();
     device.loaded_kernels.clear();
     device.loaded_files.clear();
     device.has_context = false;

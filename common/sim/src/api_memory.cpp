@@ -41,12 +41,14 @@ void release(void* pointer, MemoryKind kind, cudaError_t if_unknown) {
   require(allocation != nullptr && allocation->start == pointer && allocation->kind == kind,
           if_unknown);
   const int owner = allocation->device;
+  const Traffic memory{pointer, allocation->bytes};
   for (const Device& device : runtime().devices) {
     const std::vector<OperationPtr> work = unfinished_work(device);
     const bool may_use_it = kind != MemoryKind::device || device.number == owner;
     if (may_use_it && !work.empty()) wait_for(device, work);
   }
   spend_us(runtime().machine.host.allocation_us);
+  for (Device& device : runtime().devices) device.cache.forget(memory);
   runtime().memory.release(pointer);
 }
 

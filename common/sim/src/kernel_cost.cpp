@@ -14,6 +14,13 @@ Occupancy::Occupancy(const Machine::Device& model, dim3 grid, dim3 block)
       resident_per_sm(std::min(max_blocks_per_sm, model.threads_per_sm / threads_per_block)),
       resident(std::min<std::uint64_t>(blocks, resident_per_sm * model.sm_count)) {}
 
+double traffic_ns(const Machine::Device& model, Cache& cache, std::span<const Traffic> arrays) {
+  double bytes = 0;
+  for (const Traffic& array : arrays) bytes += static_cast<double>(array.bytes);
+  const auto cached = static_cast<double>(cache.pass_through(arrays));
+  return cached / model.l2_gb_per_s + (bytes - cached) / model.memory_gb_per_s;
+}
+
 KernelCost cost_of(const Machine::Device& model, const Occupancy& occupancy,
                    const DeclaredWork& work) {
   const auto blocks = static_cast<double>(occupancy.blocks);
@@ -29,13 +36,12 @@ KernelCost cost_of(const Machine::Device& model, const Occupancy& occupancy,
   const double arithmetic = std::max(one_thread, on_busiest_sm * per_block + gaps);
 
   // It takes a quarter of the SMs to keep the memory busy.
-  const double at_full_rate = work.bytes / model.memory_gb_per_s;
-  const double memory = at_full_rate / std::min(1.0, 4 * blocks / model.sm_count);
+  const double memory = work.traffic_ns / std::min(1.0, 4 * blocks / model.sm_count);
 
   const double starting_blocks = (on_busiest_sm - 1) * model.block_ns;
   const double total = std::max({arithmetic, memory, starting_blocks});
   if (total <= 0) return {};
-  return {total, blocks * per_block / model.sm_count / total, at_full_rate / total};
+  return {total, blocks * per_block / model.sm_count / total, work.traffic_ns / total};
 }
 
 }  // namespace sim

@@ -3,6 +3,7 @@
 
 #include <sim/launch.hpp>
 
+#include "cache.hpp"
 #include "machine.hpp"
 
 namespace sim {
@@ -18,7 +19,7 @@ struct Occupancy {
 };
 
 struct DeclaredWork {
-  double bytes = 0;
+  double traffic_ns = 0;  ///< The time for its bytes, if it had enough blocks.
   double operations_per_thread = 0;
 };
 
@@ -27,6 +28,10 @@ struct KernelCost {
   double sm_share = 0;      ///< How much of the device's arithmetic it uses meanwhile.
   double memory_share = 0;  ///< How much of the memory's bandwidth.
 };
+
+/// Passes the arrays through the cache. Returns how long that takes: what the cache held moves at
+/// its rate, and the rest at the memory's.
+double traffic_ns(const Machine::Device& model, Cache& cache, std::span<const Traffic> arrays);
 
 KernelCost cost_of(const Machine::Device& model, const Occupancy& occupancy,
                    const DeclaredWork& work);

@@ -36,10 +36,10 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
     });
   }
 
-  void declare(const DeclaredWork& more) {
+  void declare(std::span<const Traffic> arrays, double operations_per_thread) {
     Nanoseconds& time = thread_time();
-    work_.bytes += more.bytes;
-    work_.operations_per_thread += more.operations_per_thread;
+    work_.traffic_ns += traffic_ns(runtime().machine.device, device_.cache, arrays);
+    work_.operations_per_thread += operations_per_thread;
     const KernelCost cost = cost_of(runtime().machine.device, occupancy_, work_);
     const Nanoseconds extra = runtime().steady_on_device(cost.nanoseconds - work_done_ns_);
     work_done_ns_ = cost.nanoseconds;
@@ -233,10 +233,7 @@ bool in_kernel() { return fiber::inside() && running != nullptr; }
 
 void declare_work(const Traffic* arrays, std::size_t array_count, double operations_per_thread) {
   // Code that serves both sides may declare its work on the host too, as it may on a card.
-  if (!in_kernel()) return;
-  DeclaredWork work{0, operations_per_thread};
-  for (std::size_t i = 0; i < array_count; ++i) work.bytes += static_cast<double>(arrays[i].bytes);
-  running->declare(work);
+  if (in_kernel()) running->declare({arrays, array_count}, operations_per_thread);
 }
 
 void spin(std::uint64_t duration) {

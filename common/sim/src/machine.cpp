@@ -105,6 +105,7 @@ void read_device(Section from, Machine::Device& to) {
   from.read("l2_kib", to.l2_kib, 64, 1 << 20);
   from.read("copy_engines", to.copy_engines, 1, 32);
   from.read("memory_gb_per_s", to.memory_gb_per_s, 1, 100'000);
+  from.read("l2_gb_per_s", to.l2_gb_per_s, 1, 1'000'000);
   from.read("operation_latency_ns", to.operation_latency_ns, 0.01, 1000);
   from.read("sm_operations_per_ns", to.sm_operations_per_ns, 0.1, 10'000);
   from.read("block_ns", to.block_ns, 0, 10'000);
@@ -200,6 +201,9 @@ void check_rates_agree(const Machine& machine) {
   if (device.memory_gb_per_s > peak) {
     throw BadMachine("device.memory_gb_per_s is above the " + plain(peak) +
                      " GB/s that memory_clock_mhz and memory_bus_bits allow");
+  }
+  if (device.l2_gb_per_s < device.memory_gb_per_s) {
+    throw BadMachine("device.l2_gb_per_s is below device.memory_gb_per_s");
   }
   const Machine::Link& link = machine.link;
   if (link.both_ways_gb_per_s <

@@ -15,7 +15,7 @@ struct Machine {
     int sm_count, threads_per_sm;
     int memory_mib, memory_bus_bits, l2_kib;
     int copy_engines, queue_depth;
-    double clock_mhz, memory_clock_mhz, memory_gb_per_s;
+    double clock_mhz, memory_clock_mhz, memory_gb_per_s, l2_gb_per_s;
     double operation_latency_ns, sm_operations_per_ns, block_ns;
     double kernel_overhead_us, event_overhead_us, queue_latency_us;
   };

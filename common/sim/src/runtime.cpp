@@ -57,6 +57,7 @@ Runtime::Runtime(Machine description, std::uint64_t seed)
     device.link = &links[machine.link_of_each_device[number]];
     device.streams.push_back(std::make_shared<Stream>(Stream{&device, 0, true}));
     device.thread_slots = Room(machine.device.sm_count * machine.device.threads_per_sm);
+    device.cache = Cache(static_cast<std::size_t>(machine.device.l2_kib) << 10);
   }
 }
 

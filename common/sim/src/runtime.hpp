@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "cache.hpp"
 #include "host.hpp"
 #include "machine.hpp"
 #include "memory.hpp"
@@ -38,6 +39,7 @@ struct Device {
   std::vector<OperationPtr> before_load;  ///< No kernel starts until these are done.
   Room engine_to_device, engine_to_host, thread_slots;
   Resource sms, memory;
+  Cache cache;
 
   const StreamPtr& default_stream() const { return streams.front(); }
 };

@@ -1,5 +1,9 @@
 #include "transfer.hpp"
 
+#include <array>
+
+#include "kernel_cost.hpp"
+
 namespace sim {
 namespace {
 
@@ -26,6 +30,9 @@ void cross_link(const Transfer& transfer, const OperationPtr& operation) {
 
   const Action end = [&device, transfer, operation, start] {
     transfer.move_data();
+    if (transfer.on_device != nullptr) {
+      device.cache.pass_through(std::array{Traffic{transfer.on_device, transfer.bytes}});
+    }
     engine_for(device, transfer.to_device).leave(1);
     if (transfer.to_device) return finish(operation, SpanKind::copy_to_device, "to device", start);
     finish(operation, SpanKind::copy_to_host, "to host", start);
@@ -66,18 +73,18 @@ Body over_link(Transfer transfer) {
   };
 }
 
-Body within_device(SpanKind kind, const char* name, std::size_t traffic, Action move_data) {
-  return [=, move_data = std::move(move_data)](const OperationPtr& operation) {
+Body within_device(SpanKind kind, const char* name, std::vector<Traffic> arrays, Action move_data) {
+  return [=, arrays = std::move(arrays),
+          move_data = std::move(move_data)](const OperationPtr& operation) {
     Runtime& all = runtime();
     const Machine::Device& model = all.machine.device;
     const Nanoseconds start = timeline().now();
-    const Nanoseconds moving =
-        all.steady_on_device(static_cast<double>(traffic) / model.memory_gb_per_s);
-    all.sharing.start(all.overhead(model.kernel_overhead_us) + moving,
-                      {{&operation->stream->device->memory, 1}}, [=] {
-                        move_data();
-                        finish(operation, kind, name, start);
-                      });
+    Device& device = *operation->stream->device;
+    const Nanoseconds moving = all.steady_on_device(traffic_ns(model, device.cache, arrays));
+    all.sharing.start(all.overhead(model.kernel_overhead_us) + moving, {{&device.memory, 1}}, [=] {
+      move_data();
+      finish(operation, kind, name, start);
+    });
   };
 }
 

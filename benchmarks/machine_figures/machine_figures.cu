@@ -13,6 +13,7 @@
 #include <iostream>
 #include <string>
 
+#include "../exit_code.hpp"
 #include "workload.hpp"
 
 namespace {
@@ -119,8 +120,7 @@ void time_copies(cudaStream_t stream) {
 }  // namespace
 
 int main() {
-  try {
-    const gputime::DeviceFacts device = gputime::device_facts(0);
+  return exit_code_of([](const gputime::DeviceFacts& device) {
     const gputime::Stream stream;
     std::cout << "{\n  \"schema\": 1,\n  \"device\": " << std::quoted(device.name)
               << ",\n  \"microseconds\": {";
@@ -128,12 +128,5 @@ int main() {
     time_lab_07(device.multiprocessors, stream);
     time_copies(stream);
     std::cout << "\n  }\n}\n";
-    return 0;
-  } catch (const gputime::NoDevice& error) {
-    std::cerr << error.what() << '\n';
-    return 77;
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+  });
 }

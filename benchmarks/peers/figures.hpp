@@ -8,22 +8,16 @@
 #include <iostream>
 #include <string>
 
+#include "../exit_code.hpp"
+
 inline void print_figure(const std::string& name, const std::string& figure, double value) {
   std::cout << name << ' ' << figure << ' ' << std::setprecision(9) << value << std::endl;
 }
 
 /// Names the device, runs `body` and returns the exit code.
 inline int print_figures(const std::function<void()>& body) {
-  try {
-    const gputime::DeviceFacts device = gputime::current_device_facts();
+  return exit_code_of([&](const gputime::DeviceFacts& device) {
     std::cout << "# " << device.name << '\n';
     body();
-    return 0;
-  } catch (const gputime::NoDevice& error) {
-    std::cerr << error.what() << '\n';
-    return 77;
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+  });
 }

@@ -133,10 +133,7 @@ void report_bandwidth(Section& out) {
 void report_brighten_time(Section& out) {
   const Picture picture(vector_size().count(), program.seed());
   const Duration time = brighten_time(picture);
-  if (time == Duration::zero()) {
-    out.notes.emplace_back("Not written yet.");
-    return;
-  }
+  if (frame::not_written(out, time == Duration::zero())) return;
   out.add({"brighten time", time, "your clock", "one brighten, no copies",
            why_impossible_in_memory(gputime::current_device_facts(), 2 * vector_size(), time)});
   frame::warn_if_wrong(out, picture.output_mismatch());

@@ -180,10 +180,8 @@ void report_step_times(Section& out) {
     times = step_times(batch);
     settle();
   }
-  if (times.copy_in + times.kernel + times.copy_back == Duration::zero()) {
-    out.notes.emplace_back("Not written yet.");
+  if (frame::not_written(out, times.copy_in + times.kernel + times.copy_back == Duration::zero()))
     return;
-  }
   const char* const clock = "your clock";
   out.add({"copy in", times.copy_in, clock, "to the device", too_fast_a_copy(times.copy_in)});
   out.add({"square", times.kernel, clock, "the kernel alone", too_fast_a_kernel(times.kernel)});

@@ -86,10 +86,8 @@ void report_link(Section& out) {
 void report_saving_costs(Section& out) {
   const Snapshot snapshot(copy_size().count() / sizeof(float), program.seed());
   const SavingCosts costs = saving_costs(snapshot);
-  if (costs.pinning + costs.pageable + costs.pinned == Duration::zero()) {
-    out.notes.emplace_back("Not written yet.");
+  if (frame::not_written(out, costs.pinning + costs.pageable + costs.pinned == Duration::zero()))
     return;
-  }
   const auto add_copy = [&](const char* name, Duration time) {
     out.add({name, time, "your clock", "one usual copy to the host",
              why_impossible_on_link(gputime::current_device_facts(), copy_size(), time)});

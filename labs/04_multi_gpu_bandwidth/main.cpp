@@ -274,10 +274,7 @@ void report_gather_rate(const std::vector<Orders>& orders, Section& out) {
     shares.emplace_back(each);
   }
   const Rate rate = gather_rate(shares);
-  if (rate == Rate()) {
-    out.notes = {"Not written yet."};
-    return;
-  }
+  if (frame::not_written(out, rate == Rate())) return;
   out.add({"gather rate", rate, "your clock", "all shares to the host, without producing them",
            too_fast(rate, orders[0].device, devices_of(orders).size())});
   for (const Share& share : shares) {

@@ -203,10 +203,8 @@ void report_negative_times(Section& out) {
   const gputime::HostTimer timer;
   const StepTimes times = negative_times(picture);
   const Duration on_host = timer.elapsed();
-  if (times.write + times.kernel + times.read == Duration::zero() && picture.negative_mismatch()) {
-    out.notes.emplace_back("Not written yet.");
-    return;
-  }
+  const bool no_times = times.write + times.kernel + times.read == Duration::zero();
+  if (frame::not_written(out, no_times && picture.negative_mismatch())) return;
   const auto add = [&](const std::string& step, Duration time, Bytes moved) {
     out.add({"picture " + step, time, clocks::events, say("a picture of ", stage_size()),
              why_impossible({time, on_host}, moved)});

@@ -70,7 +70,7 @@ Timing middle_run(const cl::CommandQueue& queue, int samples,
   std::vector<Timing> runs;
   for (int i = 0; i < samples; ++i) {
     std::vector<cl::Event> events;
-    const gputime::Duration start = frame::opencl::host_now();
+    const gputime::Duration start = frame::host_now();
     runs.push_back(gputime::opencl::time_commands(queue, [&] { return events = work(); }));
     if (frame::tracing()) frame::add_to_trace(frame::opencl::spans_of(events, start));
     frame::progress(i + 1, samples + 1);

@@ -197,10 +197,7 @@ void report_job_speedup(Section& out) {
 void report_roots_speedup(Section& out) {
   const Job roots(Formula::square_root, full_size(), newton_steps, program.seed());
   const double speedup = roots_speedup(roots);
-  if (speedup == 0) {
-    out.notes.emplace_back("Not written yet.");
-    return;
-  }
+  if (frame::not_written(out, speedup == 0)) return;
   add_speedup(out, "roots speedup", speedup, "host data to host result, against the whole CPU");
   verify_both(out, roots);
 }

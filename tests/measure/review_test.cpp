@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(MadeUp, "possible rates are given as shares of the limits, wit
 
 TEST_CASE_FIXTURE(MadeUp, "an impossible rate is blamed on the cache only if the cache can do it") {
   m.options.amount = {.memory = 200_MiB};
-  expect_only(Kind::impossible_rate, 1, "the data is in the cache");
+  expect_only(Kind::impossible_rate, 8, "the data is in the cache");
   m.options.amount = {.memory = 2_GiB};
   expect_only(Kind::impossible_rate, 1, "the byte count is wrong");
   m.options.amount = {.link = 1_GiB};
@@ -74,16 +74,16 @@ TEST_CASE_FIXTURE(MadeUp, "an impossible rate is blamed on the cache only if the
 
 TEST_CASE_FIXTURE(MadeUp, "a clock that moves or stays low is throttling") {
   m.clock.lowest_hertz = 0.9e9;
-  expect_only(Kind::throttling, 5, "between 900 MHz and 1000 MHz");
+  expect_only(Kind::throttling, 11, "between 900 MHz and 1000 MHz");
   m.clock = {0.5e9, 0.5e9, 1e9};
-  expect_only(Kind::throttling, 5, "500 MHz of a rated 1000 MHz");
+  expect_only(Kind::throttling, 11, "500 MHz of a rated 1000 MHz");
 }
 
 TEST_CASE_FIXTURE(MadeUp, "a time that moves, or was never seen to settle, is drift") {
   m.settled = false;
-  expect_only(Kind::drift, 5, "warm-up");
+  expect_only(Kind::drift, 11, "warm-up");
   for (int i = 0; i < 40; ++i) m.device_raw.samples.add(110us);
-  expect_only(Kind::drift, 5, "rose by 6.00 µs");
+  expect_only(Kind::drift, 11, "rose by 6.00 µs");
 }
 
 TEST_CASE_FIXTURE(MadeUp, "work that was missed gets no rate") {
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(MadeUp, "work that was missed gets no rate") {
 TEST_CASE_FIXTURE(MadeUp, "a net time of zero is near the floor, and gives no rate") {
   m.options.amount = {.memory = 1_KiB, .operations = 100};
   m.device_net.median = 0s;
-  expect_only(Kind::near_floor, 1, "less than the 4.00 µs");
+  expect_only(Kind::near_floor, 9, "less than the 4.00 µs");
   CHECK_FALSE(m.memory_rate);
   CHECK_FALSE(m.operations_per_second);
 }

@@ -13,8 +13,6 @@ __global__ void stamp_then_spin(volatile std::uint64_t* stamp, std::uint64_t nan
 
 }  // namespace
 
-Duration host_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 void launch_stamp(cudaStream_t stream, std::uint64_t* stamp, Duration then_spin) {
   const auto nanoseconds = static_cast<std::uint64_t>(gputime::Nanoseconds(then_spin).count());
   stamp_then_spin<<<1, 1, 0, stream>>>(stamp, nanoseconds);

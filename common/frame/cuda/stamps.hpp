@@ -3,11 +3,9 @@
 
 #include <cstdint>
 #include <frame/journal.hpp>
+#include <frame/tracing.hpp>
 
 namespace frame {
-
-/// The steady clock, as a journal holds it.
-Duration host_now();
 
 /// Queues a kernel that writes the device's time to `stamp`, in pinned memory, and then spins. It
 /// leaves the runtime's last error alone, because that may be the student's.

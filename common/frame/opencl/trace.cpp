@@ -21,8 +21,6 @@ const char* name_of(cl_command_type type) {
 
 }  // namespace
 
-gputime::Duration host_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 std::vector<TraceSpan> spans_of(const std::vector<cl::Event>& events,
                                 gputime::Duration first_queued) {
   using Kind = TraceSpan::Kind;

@@ -10,8 +10,6 @@ std::string missing;
 std::vector<TraceSpan> added;
 std::vector<TraceSpan> latest_trial;
 
-gputime::Duration now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 }  // namespace
 
 TraceSource& trace_source() {
@@ -59,11 +57,11 @@ Trace timeline() {
 
 Phase::Phase(std::string name) : name_(std::move(name)) {
   if (trace_source().enter_phase != nullptr) trace_source().enter_phase(name_.c_str());
-  if (started) start_ = now();
+  if (started) start_ = host_now();
 }
 
 Phase::~Phase() {
-  if (started) added.push_back({TraceSpan::Kind::phase, "phases", name_, start_, now()});
+  if (started) added.push_back({TraceSpan::Kind::phase, "phases", name_, start_, host_now()});
   if (trace_source().leave_phase != nullptr) trace_source().leave_phase();
 }
 

@@ -47,14 +47,16 @@ void review_memory(Measurement& m) {
   if (*m.memory_share <= 1) return;
   std::string message =
       to_string(*m.memory_rate) + " is more than the memory's peak of " + to_string(peak) + ": ";
-  if (why_impossible_in_memory(m.device, bytes, m.device_raw.median)) {
+  const bool beyond_cache =
+      why_impossible_in_memory(m.device, bytes, m.device_raw.median).has_value();
+  if (beyond_cache) {
     message += "the byte count is wrong, or some of the work was not done";
   } else if (m.options.cache == Cache::hot) {
     message += "the data is in the cache. Measure with Cache::flushed to time the memory";
   } else {
     message += "writes may still be in the cache when the work ends. Use more data";
   }
-  m.warnings.push_back({Kind::impossible_rate, 1, message});
+  m.warnings.push_back({Kind::impossible_rate, beyond_cache ? 1 : 8, message});
 }
 
 void review_link(Measurement& m) {
@@ -87,12 +89,12 @@ void review_operations(Measurement& m) {
 void review_clock(Measurement& m) {
   const SmClock& clock = m.clock;
   if (clock.lowest_hertz < (1 - 2 * detail::clock_noise) * clock.highest_hertz) {
-    m.warnings.push_back({Kind::throttling, 5,
+    m.warnings.push_back({Kind::throttling, 11,
                           "the SM clock moved between " + megahertz(clock.lowest_hertz) + " and " +
                               megahertz(clock.highest_hertz) +
                               ": the card is throttling, so times taken apart don't compare"});
   } else if (clock.highest_hertz < detail::low_clock * clock.rated_hertz) {
-    m.warnings.push_back({Kind::throttling, 5,
+    m.warnings.push_back({Kind::throttling, 11,
                           "the SM clock was " + megahertz(clock.highest_hertz) + " of a rated " +
                               megahertz(clock.rated_hertz) +
                               ": the card is throttling, or its clock is locked"});
@@ -104,12 +106,12 @@ void review_drift(Measurement& m) {
   const Duration least =
       std::max(detail::least_drift * m.device_raw.median, detail::finest_difference);
   if (change && std::chrono::abs(*change) > least) {
-    m.warnings.push_back({Kind::drift, 5,
+    m.warnings.push_back({Kind::drift, 11,
                           std::string("the time ") + (change->count() > 0 ? "rose" : "fell") +
                               " by " + to_string(std::chrono::abs(*change)) +
                               " from the first half of the samples to the second"});
   } else if (!m.settled) {
-    m.warnings.push_back({Kind::drift, 5,
+    m.warnings.push_back({Kind::drift, 11,
                           "the warm-up had to end before the time was seen to settle: give it a "
                           "larger budget"});
   }
@@ -117,7 +119,7 @@ void review_drift(Measurement& m) {
 
 void review_floor(Measurement& m) {
   if (m.device_net.median >= m.floor.median) return;
-  m.warnings.push_back({Kind::near_floor, 1,
+  m.warnings.push_back({Kind::near_floor, 9,
                         "the work takes less than the " + to_string(m.floor.median) +
                             " that timing an empty kernel does, so the raw time is mostly the "
                             "timer's, and the net time is a small difference"});

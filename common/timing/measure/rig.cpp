@@ -85,7 +85,7 @@ Round Rig::take_round(const std::function<void()>& work, bool lead_in) {
     gate_.open();
   } catch (const GateTimeout& error) {
     throw GateTimeout(std::string(error.what()) +
-                      ". Take the wait out of the work, or measure with `gated = false` (lab 02)");
+                      ". Take the wait out of the work, or measure with `gated = false` (lab 09)");
   }
   GPUTIME_CHECK(cudaDeviceSynchronize());
 

@@ -38,6 +38,12 @@ gputime::Duration median_of(int count, TimeOnce&& time_once) {
   return not_finite.value_or(times.median());
 }
 
+/// Says so in the report if an "on your own" function still gives the starter's `empty` answer.
+[[nodiscard]] inline bool not_written(Section& out, bool empty) {
+  if (empty) out.notes = {"Not written yet."};
+  return empty;
+}
+
 /// Says so in the report if the timed work left wrong data.
 inline void warn_if_wrong(Section& out, const std::optional<gputime::Mismatch>& mismatch) {
   if (mismatch) out.warnings.push_back("the result is wrong: " + to_string(*mismatch));

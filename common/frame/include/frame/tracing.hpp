@@ -5,6 +5,9 @@
 
 namespace frame {
 
+/// The steady clock's reading, which is the scale of every trace and journal.
+inline gputime::Duration host_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
 /// What a platform can add. Its open() sets those that it has.
 struct TraceSource {
   /// Returns why the device's work can't be traced, or nothing.

@@ -6,9 +6,6 @@
 
 namespace frame::opencl {
 
-/// The steady clock's reading, which is the scale of every trace.
-gputime::Duration host_now();
-
 /// The waiting and the running of each command, all from queues with profiling. OpenCL 1.2 can't
 /// relate a device's clock to the host's, so the caller says when it queued the first. Waits.
 std::vector<TraceSpan> spans_of(const std::vector<cl::Event>& events,

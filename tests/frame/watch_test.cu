@@ -77,3 +77,14 @@ TEST_CASE("clock reads and sleeps are recorded, and a polling loop is one call")
   CHECK(journal.calls[0].on_host.length() >= 1ms);
   CHECK(journal.calls[1].kind == Call::Kind::sleep);
 }
+
+TEST_CASE("a workload can keep the host busy without a trace in the journal") {
+  frame::Span busy;
+  const Journal journal = frame::watch({}, [&] {
+    busy = frame::keep_host_busy(1ms);
+    cudaDeviceSynchronize();
+  });
+  CHECK(busy.length() >= 1ms);
+  REQUIRE(journal.calls.size() == 1);
+  CHECK(journal.calls[0].on_host.start >= busy.end);
+}

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <frame/tracing.hpp>
 #include <gputime/buffer.hpp>
+#include <utility>
 
 namespace frame {
 namespace {
@@ -45,6 +46,16 @@ bool is_polled(Call::Kind kind) {
 }
 
 }  // namespace
+
+Span keep_host_busy(Duration time) {
+  const bool was_inside = std::exchange(inside_call, true);
+  Span busy{host_now()};
+  do {
+    busy.end = host_now();
+  } while (busy.length() < time);
+  inside_call = was_inside;
+  return busy;
+}
 
 Recorder::Recorder(const Plant& plant) : plant_(plant) {
   GPUTIME_CHECK(cudaGetDevice(&home_device_));

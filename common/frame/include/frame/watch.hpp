@@ -39,6 +39,10 @@ inline auto copies_take(Duration each, std::size_t size) {
   };
 }
 
+/// Keeps this thread busy for `time`, and returns when it was. The journal doesn't see it, so a
+/// workload can plant a cost where there is no tap, as in a launch.
+Span keep_host_busy(Duration time);
+
 /// Calls `function` with `plant` in force. The devices are idle before it and again on return, so
 /// the journal also holds work that the function didn't wait for. Probes work on the current
 /// device.

@@ -5,6 +5,7 @@
 #include <gputime/buffer.hpp>
 #include <gputime/device.hpp>
 #include <gputime/device_code.cuh>
+#include <gputime/graph.hpp>
 #include <gputime/samples.hpp>
 #include <gputime/spin.hpp>
 #include <gputime/stream.hpp>
@@ -72,6 +73,32 @@ void time_kernels(cudaStream_t stream) {
   print_event_time("Kernel of 10 µs", 301, stream, spin);
 }
 
+void time_graphs(cudaStream_t stream) {
+  const gputime::Graph graph(stream, [&] {
+    for (int i = 0; i < 50; ++i) gputime::launch_spin(stream, 2us);
+  });
+  const gputime::GraphExec runnable(graph);
+  print_host_time("Graph of 50 kernels of 2 µs", 51,
+                  [&] { GPUTIME_CHECK(cudaGraphLaunch(runnable, stream)); });
+  print_host_time("The same, instantiated each time", 21,
+                  [&] { GPUTIME_CHECK(cudaGraphLaunch(gputime::GraphExec(graph), stream)); });
+}
+
+// Each launch finds its data where the one before left it. A graph keeps the host's pace out of it.
+void time_hot_cache(Bytes cache, cudaStream_t stream) {
+  const std::size_t count = cache.count() / 6 / sizeof(int) / block_size * block_size;
+  const gputime::DeviceBuffer<int> a(count);
+  const gputime::DeviceBuffer<int> b(count);
+  const gputime::DeviceBuffer<int> sum(count);
+  const gputime::GraphExec runnable(gputime::Graph(stream, [&] {
+    for (int i = 0; i < 20; ++i) {
+      add<<<count / block_size, block_size, 0, stream>>>(a.data(), b.data(), sum.data(), count);
+    }
+  }));
+  print_host_time("Graph of 20 vector adds, hot in half of the L2 cache", 3,
+                  [&] { GPUTIME_CHECK(cudaGraphLaunch(runnable, stream)); });
+}
+
 void time_lab_07(int sm_count, cudaStream_t stream) {
   constexpr unsigned terms = 5000;
   const Job job(Formula::times_pi, std::size_t{8} * sm_count * threads_per_block, terms, 1);
@@ -125,6 +152,8 @@ int main() {
     std::cout << "{\n  \"schema\": 1,\n  \"device\": " << std::quoted(device.name)
               << ",\n  \"microseconds\": {";
     time_kernels(stream);
+    time_graphs(stream);
+    time_hot_cache(device.l2_cache, stream);
     time_lab_07(device.multiprocessors, stream);
     time_copies(stream);
     std::cout << "\n  }\n}\n";

@@ -79,5 +79,6 @@ Duration measure_device(int number, Fields& fields);
 
 void measure_link(Duration round_trip, Fields& fields);
 void measure_host(Fields& fields);
+void measure_graphs(Fields& fields);
 
 }  // namespace calibrate

@@ -1,11 +1,10 @@
 #include <gputime/device.hpp>
 #include <gputime/device_code.cuh>
-#include <gputime/gate.hpp>
 #include <gputime/host_work.hpp>
 #include <gputime/spin.hpp>
 #include <gputime/stream.hpp>
 
-#include "calibrate.hpp"
+#include "gated_timer.hpp"
 
 namespace calibrate {
 namespace {
@@ -47,32 +46,6 @@ int attribute(cudaDeviceAttr which, int device) {
   GPUTIME_CHECK(cudaDeviceGetAttribute(&value, which, device));
   return value;
 }
-
-// Times work on the device with everything queued beforehand, so that the host's pace is no part
-// of the figure.
-class GatedTimer {
- public:
-  template <class Work>
-  Duration median(int count, Work work) {
-    // A kernel's first launch may wait for the device, which it must not do behind the gate.
-    work(stream_);
-    GPUTIME_CHECK(cudaStreamSynchronize(stream_));
-    const auto once = [&] {
-      gate_.close(stream_);
-      timer_.start();
-      work(stream_);
-      timer_.stop();
-      gate_.open();
-      return timer_.elapsed();
-    };
-    return sample(count, once).median();
-  }
-
- private:
-  gputime::Stream stream_;
-  gputime::Gate gate_;
-  gputime::EventTimer timer_{stream_};
-};
 
 void measure_first_uses(int number, Fields& fields) {
   const gputime::HostTimer timer;

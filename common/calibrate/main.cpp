@@ -30,6 +30,7 @@ Json describe(const gputime::DeviceFacts& device) {
   std::cerr << "Measuring " << device.name << ". Keep the machine otherwise idle.\n";
   calibrate::measure_link(calibrate::measure_device(device.number, fields), fields);
   calibrate::measure_host(fields);
+  calibrate::measure_graphs(fields);
 
   Json description = {{"schema", 1},
                       {"name", device.name},
@@ -37,7 +38,7 @@ Json describe(const gputime::DeviceFacts& device) {
                                      std::to_string(CUDART_VERSION / 1000) + "." +
                                      std::to_string(CUDART_VERSION % 1000 / 10)},
                       {"link_of_each_device", {0}}};
-  for (const char* section : {"device", "link", "host", "first_use", "noise"}) {
+  for (const char* section : {"device", "link", "host", "graph", "first_use", "noise"}) {
     description[section] = Json::object();
   }
   for (const auto& [path, value] : fields.all()) {

@@ -3,6 +3,7 @@
 #include <frame/probe.cuh>
 #include <frame/watch.hpp>
 #include <gputime/buffer.hpp>
+#include <gputime/graph.hpp>
 #include <gputime/stream.hpp>
 #include <thread>
 
@@ -78,6 +79,7 @@ TEST_CASE("clock reads and sleeps are recorded, and a polling loop is one call")
   CHECK(journal.calls[1].kind == Call::Kind::sleep);
 }
 
+<<<<<<< Updated upstream
 TEST_CASE("a workload can keep the host busy without a trace in the journal") {
   frame::Span busy;
   const Journal journal = frame::watch({}, [&] {
@@ -87,4 +89,70 @@ TEST_CASE("a workload can keep the host busy without a trace in the journal") {
   CHECK(busy.length() >= 1ms);
   REQUIRE(journal.calls.size() == 1);
   CHECK(journal.calls[0].on_host.start >= busy.end);
+=======
+TEST_CASE("a graph's calls are recorded and can be slowed, and its kernels run at each launch") {
+  const gputime::Stream stream;
+  frame::Plant plant = frame::kernel_runs_for(1ms);
+  plant.host = [](const Call& call, const auto&) -> Duration {
+    return call.kind == Call::Kind::instantiate ? 3ms : 0ms;
+  };
+  const Journal journal = frame::watch(plant, [&] {
+    const gputime::GraphExec graph(gputime::Graph(stream, [&] { probed<<<1, 1, 0, stream>>>(0); }));
+    cudaGraphUpload(graph, stream);
+    cudaGraphLaunch(graph, stream);
+    cudaGraphLaunch(graph, stream);
+  });
+  std::vector<Call::Kind> kinds;
+  for (const Call& call : journal.calls) kinds.push_back(call.kind);
+  using Kind = Call::Kind;
+  REQUIRE(kinds == std::vector{Kind::begin_capture, Kind::end_capture, Kind::instantiate,
+                               Kind::upload_graph, Kind::launch_graph, Kind::launch_graph});
+  CHECK(journal.calls[2].on_host.length() >= 3ms);
+  CHECK(journal.calls[2].graph != nullptr);
+  CHECK(journal.calls[2].graph == journal.calls[5].graph);
+  REQUIRE(journal.kernels.size() == 2);
+  CHECK(journal.kernel_times()[1] >= 1ms - clock_tick);
+}
+
+TEST_CASE("a planted copy spoils no capture, and takes its time when its graph is launched") {
+  const gputime::DeviceBuffer<char> device(256);
+  const gputime::PinnedBuffer<char> pinned(256);
+  const gputime::Stream stream;
+  const auto copy_in = [&] {
+    GPUTIME_CHECK(cudaMemcpyAsync(device.data(), pinned.data(), 256, cudaMemcpyDefault, stream));
+  };
+  const frame::Plant plant{.copy = [](const Call&, const auto&) { return 2ms; }};
+  const Journal journal = frame::watch(plant, [&] {
+    const gputime::Graph never_launched(stream, copy_in);
+    const gputime::GraphExec graph(gputime::Graph(stream, copy_in));
+    cudaGraphLaunch(graph, stream);
+    copy_in();
+  });
+  const std::vector<Call> copies = journal.copies(cudaMemcpyHostToDevice);
+  REQUIRE(copies.size() == 3);
+  CHECK(copies[0].captured);
+  CHECK(copies[0].on_device.length() == Duration::zero());
+  CHECK(copies[1].on_device.length() >= 2ms - clock_tick);
+  CHECK_FALSE(copies[2].captured);
+}
+
+TEST_CASE("a blocking copy during a capture ends as it would with no plant") {
+  const gputime::DeviceBuffer<char> device(256);
+  const gputime::PinnedBuffer<char> pinned(256);
+  cudaStream_t stream = nullptr;
+  GPUTIME_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  const auto outcome = [&] {
+    cudaGraph_t graph = nullptr;
+    GPUTIME_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    const cudaError_t copied = cudaMemcpy(device.data(), pinned.data(), 256, cudaMemcpyDefault);
+    const cudaError_t ended = cudaStreamEndCapture(stream, &graph);
+    if (ended == cudaSuccess) cudaGraphDestroy(graph);
+    return std::pair(copied, ended);
+  };
+  const auto unwatched = outcome();
+  cudaGetLastError();
+  frame::watch({.copy = [](const Call&, const auto&) { return 1ms; }},
+               [&] { CHECK(outcome() == unwatched); });
+  GPUTIME_CHECK(cudaStreamDestroy(stream));
+>>>>>>> Stashed changes
 }

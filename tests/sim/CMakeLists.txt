@@ -9,8 +9,8 @@ if(NOT LABS_BACKEND STREQUAL "sim")
 endif()
 
 add_unit_test(sim_device
-  SOURCES cache_test.cu clocks_test.cu copies_test.cu kernels_test.cu launches_test.cu
-          ordering_test.cu virtual_workers_test.cu workers_test.cpp
+  SOURCES cache_test.cu clocks_test.cu copies_test.cu graphs_test.cu kernels_test.cu
+          launches_test.cu ordering_test.cu virtual_workers_test.cu workers_test.cpp
   LIBRARIES sim_clock sim_runtime gputime::core)
 
 add_executable(sim_scenarios)

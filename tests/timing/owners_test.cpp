@@ -2,6 +2,7 @@
 
 #include <gputime/buffer.hpp>
 #include <gputime/event.hpp>
+#include <gputime/graph.hpp>
 #include <gputime/random.hpp>
 #include <gputime/stream.hpp>
 #include <gputime/verify.hpp>
@@ -18,7 +19,8 @@ constexpr bool move_only =
     !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T>;
 
 static_assert(move_only<DeviceBuffer<int>> && move_only<PinnedBuffer<int>> &&
-              move_only<PageableBuffer<int>> && move_only<Stream> && move_only<Event>);
+              move_only<PageableBuffer<int>> && move_only<Stream> && move_only<Event> &&
+              move_only<Graph> && move_only<GraphExec>);
 
 /// The runtime's own view of an address. What has been freed is unregistered again.
 cudaMemoryType kind_of(const void* pointer) {
@@ -140,4 +142,13 @@ TEST_CASE("the error check makes its call once") {
   int calls = 0;
   GPUTIME_CHECK(count_destruction(&calls));
   CHECK(calls == 1);
+}
+
+TEST_CASE("a graph whose work throws leaves no capture open") {
+  const Stream stream;
+  CHECK_THROWS_AS(Graph(stream, [&] { GPUTIME_CHECK(cudaStreamSynchronize(stream)); }), CudaError);
+  CHECK_THROWS_AS(Graph(stream, [] { throw std::runtime_error("on purpose"); }),
+                  std::runtime_error);
+  CHECK(cudaGetLastError() == cudaSuccess);
+  CHECK(cudaStreamSynchronize(stream) == cudaSuccess);
 }

@@ -40,6 +40,8 @@ void describe_copy(Call& copy) {
   cudaGetDevice(&copy.device);
 }
 
+bool is_legacy(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamLegacy; }
+
 bool is_polled(Call::Kind kind) {
   return kind == Call::Kind::read_clock || kind == Call::Kind::read_cpu_clock ||
          kind == Call::Kind::query;
@@ -100,6 +102,7 @@ std::vector<Call> Recorder::finish() {
   }
   GPUTIME_CHECK(cudaSetDevice(home_device_));
   for (const auto& [position, stamps] : stamps_of_) {
+    if (stamps[1] == 0) continue;  // The copy is in a graph that was never launched.
     Call& copy = calls_[position];
     const DeviceClock& clock = clocks_.at(copy.device);
     copy.on_device = {clock.to_host(stamps[0]), clock.to_host(stamps[1])};
@@ -117,6 +120,7 @@ cudaError_t Recorder::pass_on(Call call, const std::function<cudaError_t()>& rea
     call.thread = self.threads_.try_emplace(std::this_thread::get_id(), next).first->second;
   }
   if (call.kind == Call::Kind::copy) describe_copy(call);
+  call.captured = self.goes_into_graph(call);
   if (const Duration delay = self.ask(self.plant_.host, call); delay > Duration::zero()) {
     while (host_now() < call.on_host.start + delay) {
     }
@@ -131,9 +135,32 @@ cudaError_t Recorder::pass_on(Call call, const std::function<cudaError_t()>& rea
     call.elapsed = gputime::Milliseconds(*static_cast<const float*>(call.to));
     call.first_event_at = self.time_of(call.start_event);
   }
+  self.follow_graphs(call);
   self.keep(call, stamps);
   inside_call = false;
   return call.status;
+}
+
+// Asking the runtime takes time, so it is done only during a capture. Asking about the legacy
+// stream, which is never captured, could leave an error for the student to find.
+bool Recorder::goes_into_graph(const Call& call) const {
+  const bool is_work = call.kind == Call::Kind::copy || call.kind == Call::Kind::memset ||
+                       call.kind == Call::Kind::record_event;
+  if (captures_ == 0 || !is_work || is_legacy(call.stream)) return false;
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaStreamIsCapturing(call.stream, &status);
+  return status != cudaStreamCaptureStatusNone;
+}
+
+void Recorder::follow_graphs(Call& call) {
+  const bool ended = call.status == cudaSuccess ||
+                     call.status == cudaErrorStreamCaptureInvalidated ||
+                     call.status == cudaErrorStreamCaptureUnjoined;
+  if (call.kind == Call::Kind::end_capture && ended) --captures_;
+  if (call.status != cudaSuccess) return;
+  if (call.kind == Call::Kind::begin_capture) ++captures_;
+  if (call.kind == Call::Kind::instantiate)
+    call.graph = *static_cast<const cudaGraphExec_t*>(call.to);
 }
 
 Duration Recorder::ask(const Hook& hook, const Call& call) {
@@ -144,6 +171,10 @@ Duration Recorder::ask(const Hook& hook, const Call& call) {
 
 cudaError_t Recorder::make_copy(Call& copy, const std::function<cudaError_t()>& real,
                                 std::uint64_t*& stamps) {
+  // During a capture, a stamp in the legacy stream or a wait for it could spoil the graph, or take
+  // the error that the student's own call has earned.
+  if (captures_ > 0 && is_legacy(copy.stream)) return real();
+
   std::uint64_t* slot = nullptr;
   if (const std::scoped_lock lock(mutex_); stamps_used_ < most_stamps) {
     slot = stamp_memory() + stamps_used_;
@@ -151,6 +182,7 @@ cudaError_t Recorder::make_copy(Call& copy, const std::function<cudaError_t()>& 
   }
   if (slot == nullptr) return real();
 
+  slot[1] = 0;
   const Duration delay = ask(plant_.copy, copy);
   launch_stamp(copy.stream, slot, delay);
   if (copy.async) {

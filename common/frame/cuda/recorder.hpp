@@ -1,6 +1,7 @@
 // Receives the tapped calls while a check watches, applies the plant, and keeps the calls.
 #pragma once
 
+#include <atomic>
 #include <frame/watch.hpp>
 #include <gputime/event.hpp>
 #include <map>
@@ -36,6 +37,8 @@ class Recorder {
   using Hook = std::function<Duration(const Call&, const std::vector<Call>&)>;
 
   [[nodiscard]] std::optional<Duration> time_of(cudaEvent_t event) const;
+  [[nodiscard]] bool goes_into_graph(const Call& call) const;
+  void follow_graphs(Call& call);
   Duration ask(const Hook& hook, const Call& call);
   cudaError_t make_copy(Call& copy, const std::function<cudaError_t()>& real,
                         std::uint64_t*& stamps);
@@ -47,6 +50,7 @@ class Recorder {
   // In a traced run, an event at a known time, against which the student's can be placed.
   std::optional<gputime::Event> origin_;
   Duration origin_time_{};
+  std::atomic<int> captures_ = 0;  // begun and not yet ended
 
   // Never held across a runtime call or a clock read: on the simulator those switch threads.
   std::mutex mutex_;

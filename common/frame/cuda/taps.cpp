@@ -78,9 +78,26 @@ TAP(cudaStreamQuery, cudaError_t, (cudaStream_t stream), (stream),
 TAP(cudaEventQuery, cudaError_t, (cudaEvent_t event), (event), .kind = Kind::query, .event = event)
 TAP(cudaEventRecord, cudaError_t, (cudaEvent_t event, cudaStream_t stream), (event, stream),
     .kind = Kind::record_event, .stream = stream, .event = event)
+TAP(cudaEventRecordWithFlags, cudaError_t, (cudaEvent_t event, cudaStream_t stream, unsigned flags),
+    (event, stream, flags), .kind = Kind::record_event, .stream = stream, .event = event)
 TAP(cudaEventElapsedTime, cudaError_t, (float* milliseconds, cudaEvent_t start, cudaEvent_t stop),
     (milliseconds, start, stop), .kind = Kind::elapsed_time, .event = stop, .start_event = start,
     .to = milliseconds)
+
+TAP(cudaStreamBeginCapture, cudaError_t, (cudaStream_t stream, cudaStreamCaptureMode mode),
+    (stream, mode), .kind = Kind::begin_capture, .stream = stream)
+TAP(cudaStreamEndCapture, cudaError_t, (cudaStream_t stream, cudaGraph_t* graph), (stream, graph),
+    .kind = Kind::end_capture, .stream = stream)
+TAP(cudaGraphInstantiate, cudaError_t,
+    (cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long flags),
+    (runnable, graph, flags), .kind = Kind::instantiate, .to = runnable)
+TAP(cudaGraphInstantiateWithFlags, cudaError_t,
+    (cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long flags),
+    (runnable, graph, flags), .kind = Kind::instantiate, .to = runnable)
+TAP(cudaGraphUpload, cudaError_t, (cudaGraphExec_t runnable, cudaStream_t stream),
+    (runnable, stream), .kind = Kind::upload_graph, .stream = stream, .graph = runnable)
+TAP(cudaGraphLaunch, cudaError_t, (cudaGraphExec_t runnable, cudaStream_t stream),
+    (runnable, stream), .kind = Kind::launch_graph, .stream = stream, .graph = runnable)
 
 // steady_clock::now() and system_clock::now() are in the shared C++ library, out of the linker's
 // reach, so they are tapped by their own names.

@@ -22,7 +22,7 @@ std::vector<TraceSpan> host_spans(const Journal& journal) {
   std::map<int, std::string> lanes;
   for (const Call& call : journal.calls) {
     const bool waits = call.kind == Call::Kind::wait || call.kind == Call::Kind::query ||
-                       call.kind == Call::Kind::copy;
+                       (call.kind == Call::Kind::copy && !call.captured);
     const Drawn kind = call.kind == Call::Kind::sleep ? Drawn::sleep
                        : waits                        ? Drawn::wait
                                                       : Drawn::call;

@@ -45,6 +45,12 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* runnable, cudaGraph_t graph,
+                                        cudaGraphNode_t* /*faulty_node*/, char* /*log*/,
+                                        size_t /*log_size*/) {
+  return cudaGraphInstantiate(runnable, graph);
+}
+
 namespace sim {
 
 /// Tells the simulator that these bytes are a `__device__` or `__constant__` variable.

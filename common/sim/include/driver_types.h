@@ -4,43 +4,59 @@
 #include <stddef.h>
 
 // Name, number and message of each error.
-#define SIM_ERRORS(X)                                                                      \
-  X(cudaSuccess, 0, "no error")                                                            \
-  X(cudaErrorInvalidValue, 1, "invalid argument")                                          \
-  X(cudaErrorMemoryAllocation, 2, "out of memory")                                         \
-  X(cudaErrorInitializationError, 3, "initialization error")                               \
-  X(cudaErrorCudartUnloading, 4, "driver shutting down")                                   \
-  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                    \
-  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                   \
-  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                           \
-  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")              \
-  X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                             \
-  X(cudaErrorInsufficientDriver, 35,                                                       \
-    "CUDA driver version is insufficient for CUDA runtime version")                        \
-  X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")  \
-  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                         \
-  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                          \
-  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                 \
-  X(cudaErrorNoKernelImageForDevice, 209,                                                  \
-    "no kernel image is available for execution on the device")                            \
-  X(cudaErrorUnsupportedPtxVersion, 222,                                                   \
-    "the provided PTX was compiled with an unsupported toolchain.")                        \
-  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                        \
-  X(cudaErrorNotReady, 600, "device not ready")                                            \
-  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")              \
-  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")         \
-  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                \
-  X(cudaErrorSetOnActiveProcess, 708, "cannot set while device is active in this process") \
-  X(cudaErrorAssert, 710, "device-side assert triggered")                                  \
-  X(cudaErrorHostMemoryAlreadyRegistered, 712,                                             \
-    "part or all of the requested memory range is already mapped")                         \
-  X(cudaErrorHostMemoryNotRegistered, 713,                                                 \
-    "pointer does not correspond to a registered memory region")                           \
-  X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                             \
-  X(cudaErrorNotPermitted, 800, "operation not permitted")                                 \
-  X(cudaErrorNotSupported, 801, "operation not supported")                                 \
-  X(cudaErrorSystemDriverMismatch, 803,                                                    \
-    "system has unsupported display driver / cuda driver combination")                     \
+#define SIM_ERRORS(X)                                                                             \
+  X(cudaSuccess, 0, "no error")                                                                   \
+  X(cudaErrorInvalidValue, 1, "invalid argument")                                                 \
+  X(cudaErrorMemoryAllocation, 2, "out of memory")                                                \
+  X(cudaErrorInitializationError, 3, "initialization error")                                      \
+  X(cudaErrorCudartUnloading, 4, "driver shutting down")                                          \
+  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                           \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                          \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                  \
+  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                     \
+  X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                                    \
+  X(cudaErrorInsufficientDriver, 35,                                                              \
+    "CUDA driver version is insufficient for CUDA runtime version")                               \
+  X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")         \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                                \
+  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                 \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                        \
+  X(cudaErrorNoKernelImageForDevice, 209,                                                         \
+    "no kernel image is available for execution on the device")                                   \
+  X(cudaErrorUnsupportedPtxVersion, 222,                                                          \
+    "the provided PTX was compiled with an unsupported toolchain.")                               \
+  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                               \
+  X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")         \
+  X(cudaErrorNotReady, 600, "device not ready")                                                   \
+  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                     \
+  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                \
+  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                       \
+  X(cudaErrorSetOnActiveProcess, 708, "cannot set while device is active in this process")        \
+  X(cudaErrorAssert, 710, "device-side assert triggered")                                         \
+  X(cudaErrorHostMemoryAlreadyRegistered, 712,                                                    \
+    "part or all of the requested memory range is already mapped")                                \
+  X(cudaErrorHostMemoryNotRegistered, 713,                                                        \
+    "pointer does not correspond to a registered memory region")                                  \
+  X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                    \
+  X(cudaErrorNotPermitted, 800, "operation not permitted")                                        \
+  X(cudaErrorNotSupported, 801, "operation not supported")                                        \
+  X(cudaErrorSystemDriverMismatch, 803,                                                           \
+    "system has unsupported display driver / cuda driver combination")                            \
+  X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing")   \
+  X(cudaErrorStreamCaptureInvalidated, 901,                                                       \
+    "operation failed due to a previous error during capture")                                    \
+  X(cudaErrorStreamCaptureMerge, 902,                                                             \
+    "operation would result in a merge of separate capture sequences")                            \
+  X(cudaErrorStreamCaptureUnmatched, 903, "capture was not ended in the same stream as it began") \
+  X(cudaErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                    \
+  X(cudaErrorStreamCaptureIsolation, 905,                                                         \
+    "dependency created on uncaptured work in another stream")                                    \
+  X(cudaErrorStreamCaptureImplicit, 906,                                                          \
+    "operation would make the legacy stream depend on a capturing blocking stream")               \
+  X(cudaErrorCapturedEvent, 907,                                                                  \
+    "operation not permitted on an event last recorded in a capturing stream")                    \
+  X(cudaErrorStreamCaptureWrongThread, 908,                                                       \
+    "attempt to terminate a thread-local capture sequence from another thread")                   \
   X(cudaErrorUnknown, 999, "unknown error")
 
 enum cudaError : int {
@@ -52,6 +68,9 @@ using cudaError_t = cudaError;
 
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
+using cudaGraph_t = struct CUgraph_st*;
+using cudaGraphExec_t = struct CUgraphExec_st*;
+using cudaGraphNode_t = struct CUgraphNode_st*;
 using cudaHostFn_t = void (*)(void* data);
 
 #define CUDART_CB
@@ -64,6 +83,8 @@ inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaEventDefault = 0;
 inline constexpr unsigned cudaEventBlockingSync = 1;
 inline constexpr unsigned cudaEventDisableTiming = 2;
+inline constexpr unsigned cudaEventRecordDefault = 0;
+inline constexpr unsigned cudaEventRecordExternal = 1;
 inline constexpr unsigned cudaEventWaitDefault = 0;
 
 inline constexpr unsigned cudaDeviceScheduleAuto = 0;
@@ -93,6 +114,18 @@ enum cudaMemcpyKind : int {
   cudaMemcpyDeviceToHost = 2,
   cudaMemcpyDeviceToDevice = 3,
   cudaMemcpyDefault = 4,
+};
+
+enum cudaStreamCaptureMode : int {
+  cudaStreamCaptureModeGlobal = 0,
+  cudaStreamCaptureModeThreadLocal = 1,
+  cudaStreamCaptureModeRelaxed = 2,
+};
+
+enum cudaStreamCaptureStatus : int {
+  cudaStreamCaptureStatusNone = 0,
+  cudaStreamCaptureStatusActive = 1,
+  cudaStreamCaptureStatusInvalidated = 2,
 };
 
 enum cudaMemoryType : int {

@@ -2,7 +2,7 @@
 // synchronization behavior" in the runtime's reference.
 #include <cstring>
 
-#include "api.hpp"
+#include "capture.hpp"
 #include "transfer.hpp"
 
 using namespace sim;
@@ -22,13 +22,15 @@ struct Copy {
   Action move_data() const {
     return [to = to, from = from, bytes = bytes] { std::memmove(to, from, bytes); };
   }
+  // A graph reads its sources anew at each launch, so nothing is staged for it.
   bool fits_staging() const {
-    return bytes <= static_cast<std::size_t>(runtime().machine.link.staging_kib) << 10;
+    return !stream->capture && bytes <= static_cast<std::size_t>(runtime().machine.link.staging_kib)
+                                            << 10;
   }
   void wait_for_stream() const { wait_for(*stream->device, predecessors(*stream)); }
   void run(Body body, bool waits) const {
-    const OperationPtr operation = enqueue(stream, std::move(body));
-    if (waits) wait_for(*stream->device, {operation});
+    const OperationPtr operation = submit(stream, std::move(body));
+    if (waits && operation) wait_for(*stream->device, {operation});
   }
 };
 
@@ -94,6 +96,7 @@ void copy_to_pageable(const Copy& copy) {
 }
 
 void copy_on_host(const Copy& copy) {
+  if (copy.stream->capture) not_simulated("a captured copy from host to host");
   copy.wait_for_stream();
   host().spend(runtime().time_to_move(2 * copy.bytes, runtime().machine.host.memory_gb_per_s));
   copy.move_data()();
@@ -112,7 +115,7 @@ void copy_on_device(const Copy& copy) {
 
 void copy_memory(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                  cudaStream_t stream, Call call) {
-  const Copy copy{to, from, bytes, find_stream(stream), call};
+  const Copy copy{to, from, bytes, stream_for_work(stream), call};
   spend_us(runtime().machine.host.copy_call_us);
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);
@@ -154,7 +157,7 @@ void copy_from_symbol(void* to, const void* symbol, std::size_t bytes, std::size
 }
 
 void fill(void* to, int value, std::size_t bytes, cudaStream_t stream, Call call) {
-  const Copy copy{to, nullptr, bytes, find_stream(stream), call};
+  const Copy copy{to, nullptr, bytes, stream_for_work(stream), call};
   spend_us(runtime().machine.host.copy_call_us);
   if (bytes == 0) return;
   const Place target = place_of(to, bytes);

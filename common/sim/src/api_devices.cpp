@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "api.hpp"
+#include "capture.hpp"
 
 using namespace sim;
 
@@ -141,6 +141,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 cudaError_t cudaDeviceSynchronize() {
   return api_call(__func__, [] {
     const Device& device = current_device();
+    forbid_on(device);
     wait_for(device, unfinished_work(device));
   });
 }
@@ -154,6 +155,12 @@ cudaError_t cudaDeviceReset() {
     std::erase_if(all.streams, [&](const auto& entry) { return entry.second->device == &device; });
     std::erase_if(all.events,
                   [&](const auto& entry) { return entry.second.device == device.number; });
+    for (const StreamPtr& stream : device.streams) {
+      if (stream->capture) drop_capture(stream->capture);
+    }
+    std::erase_if(all.graphs, [&](const auto& entry) { return entry.second->device == &device; });
+    std::erase_if(all.runnable_graphs,
+                  [&](const auto& entry) { return entry.second.graph->device == &device; });
     device.streams.resize(1);
     device.cache.clear();
     device.loaded_kernels.clear();

@@ -1,4 +1,4 @@
-#include "api.hpp"
+#include "capture.hpp"
 #include "kernel_cost.hpp"
 #include "kernel_run.hpp"
 
@@ -39,13 +39,13 @@ void sim::launch(const char* name, const void* address, const LaunchShape& shape
   if (in_kernel()) not_simulated("a launch from inside a kernel");
   api_call("cudaLaunchKernel", [&] {
     Device& device = current_device();
-    const StreamPtr stream = find_stream(shape.stream);
+    const StreamPtr stream = stream_for_work(shape.stream);
     const Machine::Host& model = runtime().machine.host;
-    spend_us(is_possible(shape) ? model.launch_call_us : model.other_call_us);
+    spend_us(is_possible(shape) && !stream->capture ? model.launch_call_us : model.other_call_us);
     require(is_possible(shape));
     require(stream->device == &device, cudaErrorInvalidResourceHandle);
     if (load(device, address, name)) device.before_load = work_before_loading(device, shape.file);
-    enqueue(stream, kernel_body(name, shape, owned), device.before_load);
+    submit(stream, kernel_body(name, shape, owned), device.before_load);
   });
 }
 

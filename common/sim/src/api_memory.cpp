@@ -1,6 +1,6 @@
 #include <cuda_runtime.h>
 
-#include "api.hpp"
+#include "capture.hpp"
 #include "watchdog.hpp"
 
 using namespace sim;
@@ -27,6 +27,7 @@ void* allocate(std::size_t bytes, std::size_t available, MemoryKind kind) {
 void allocate_pinned(void** pointer, std::size_t bytes, unsigned flags) {
   const Machine::Host& model = runtime().machine.host;
   current_device();
+  forbid_unless_relaxed();
   spend_us(model.allocation_us);
   require(pointer != nullptr && flags < 2 * cudaHostAllocWriteCombined);
   *pointer = allocate(bytes, bytes_left_to_pin(), MemoryKind::pinned);
@@ -40,6 +41,7 @@ void release(void* pointer, MemoryKind kind, cudaError_t if_unknown) {
   const Allocation* const allocation = runtime().memory.find(pointer);
   require(allocation != nullptr && allocation->start == pointer && allocation->kind == kind,
           if_unknown);
+  forbid_unless_relaxed();
   const int owner = allocation->device;
   const Traffic memory{pointer, allocation->bytes};
   for (const Device& device : runtime().devices) {
@@ -79,6 +81,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   return api_call(__func__, [&] {
     const Device& device = current_device();
+    forbid_unless_relaxed();
     spend_us(runtime().machine.host.allocation_us);
     require(pointer != nullptr);
     *pointer = allocate(bytes, device_bytes() - runtime().memory.used_on_device(device.number),
@@ -110,6 +113,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api_call(__func__, [&] {
     Runtime& all = runtime();
     const Device& device = current_device();
+    forbid_unless_relaxed();
     spend_us(all.machine.host.allocation_us);
     require(pointer != nullptr && bytes > 0 && flags < 2 * cudaHostRegisterReadOnly);
     require(bytes <= bytes_left_to_pin(), cudaErrorMemoryAllocation);

@@ -1,4 +1,4 @@
-#include "api.hpp"
+#include "capture.hpp"
 #include "fiber.hpp"
 
 using namespace sim;
@@ -27,7 +27,17 @@ Event& find_event(cudaEvent_t handle) {
   return found->second;
 }
 
+// The stream whose work the host wants to ask after or wait for.
+StreamPtr stream_to_ask(cudaStream_t handle) {
+  StreamPtr stream = stream_for_work(handle);
+  forbid_in(stream->capture);
+  forbid_unless_relaxed();
+  return stream;
+}
+
 std::vector<OperationPtr> work_before(const Event& event) {
+  forbid_if_captured(event);
+  forbid_unless_relaxed();
   if (event.record) return {event.record};
   return {};
 }
@@ -35,6 +45,27 @@ std::vector<OperationPtr> work_before(const Event& event) {
 void take_timestamp(const OperationPtr& operation) {
   timeline().in(runtime().overhead(runtime().machine.device.event_overhead_us),
                 [operation] { finish(operation, SpanKind::event, "event", timeline().now()); });
+}
+
+// In a capture, a plain record only marks a place for other streams to wait at.
+void record_event(cudaEvent_t handle, cudaStream_t stream_handle, unsigned flags) {
+  const StreamPtr stream = stream_for_work(stream_handle);
+  spend_us(runtime().machine.host.event_call_us);
+  require(flags <= cudaEventRecordExternal);
+  require(find_event(handle).device == stream->device->number, cudaErrorInvalidResourceHandle);
+  if (flags == cudaEventRecordExternal) {
+    require(stream->capture != nullptr, cudaErrorIllegalState);
+    submit(stream, take_timestamp);
+    stream->capture->graph.nodes.back().event = handle;
+  } else if (stream->capture) {
+    Event& event = find_event(handle);
+    event.record = nullptr;
+    event.capture = stream->capture;
+    event.captured_last = stream->captured_last;
+  } else {
+    const OperationPtr record = enqueue(stream, take_timestamp);
+    find_event(handle).set(record);
+  }
 }
 
 }  // namespace
@@ -72,41 +103,45 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call(__func__, [&] {
     spend_on_call();
     require(runtime().streams.contains(stream), cudaErrorInvalidResourceHandle);
-    find_stream(stream)->destroyed = true;
+    const StreamPtr found = find_stream(stream);
+    if (found->capture && found == found->capture->streams.front()) drop_capture(found->capture);
+    found->destroyed = true;
     runtime().streams.erase(stream);
   });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return api_call(__func__, [&] {
-    const StreamPtr found = find_stream(stream);
+    const StreamPtr found = stream_to_ask(stream);
     query(*found->device, work_in(*found));
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api_call(__func__, [&] {
-    const StreamPtr found = find_stream(stream);
+    const StreamPtr found = stream_to_ask(stream);
     wait_for(*found->device, work_in(*found));
   });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api_call(__func__, [&] {
-    const StreamPtr found = find_stream(stream);
+    const StreamPtr found = stream_for_work(stream);
     spend_on_call();
     require(flags == cudaEventWaitDefault);
-    const OperationPtr record = find_event(event).record;
+    const Event& awaited = find_event(event);
+    if (found->capture || awaited.capture) return wait_in_capture(found, awaited);
+    const OperationPtr record = awaited.record;
     if (record) enqueue(found, [](const OperationPtr& operation) { finish(operation); }, {record});
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return api_call(__func__, [&] {
-    const StreamPtr found = find_stream(stream);
+    const StreamPtr found = stream_for_work(stream);
     spend_us(runtime().machine.host.launch_call_us);
     require(function != nullptr);
-    enqueue(found, [=](const OperationPtr& operation) {
+    submit(found, [=](const OperationPtr& operation) {
       if (operation->stream->device->fault != cudaSuccess) return finish(operation);
       fiber::start([=] {
         // One of the driver's threads has to wake up to make the call.
@@ -136,13 +171,11 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api_call(__func__, [&] {
-    const StreamPtr found = find_stream(stream);
-    spend_us(runtime().machine.host.event_call_us);
-    require(find_event(event).device == found->device->number, cudaErrorInvalidResourceHandle);
-    const OperationPtr record = enqueue(found, take_timestamp);
-    find_event(event).record = record;
-  });
+  return api_call(__func__, [&] { record_event(event, stream, cudaEventRecordDefault); });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return api_call(__func__, [&] { record_event(event, stream, flags); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
@@ -167,6 +200,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     require(milliseconds != nullptr);
     const Event& first = find_event(start);
     const Event& second = find_event(stop);
+    forbid_if_captured(first);
+    forbid_if_captured(second);
     const bool timed = ((first.flags | second.flags) & cudaEventDisableTiming) == 0;
     require(timed && first.record && second.record && first.device == second.device,
             cudaErrorInvalidResourceHandle);

@@ -32,7 +32,7 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
 
   void start() {
     device_.thread_slots.enter(slots(), [self = shared_from_this()] {
-      timeline().in(half_overhead(), [self] { fiber::start([self] { self->run(); }); });
+      timeline().in(self->half_overhead(), [self] { fiber::start([self] { self->run(); }); });
     });
   }
 
@@ -95,9 +95,7 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
   }
 
  private:
-  static Nanoseconds half_overhead() {
-    return runtime().overhead(runtime().machine.device.kernel_overhead_us / 2);
-  }
+  Nanoseconds half_overhead() const { return runtime().overhead(overhead_us(*operation_) / 2); }
 
   std::int64_t slots() const {
     return static_cast<std::int64_t>(occupancy_.resident) *

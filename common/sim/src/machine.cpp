@@ -169,6 +169,14 @@ void read_host(Section from, Machine::Host& to) {
   from.finish();
 }
 
+void read_graph(Section from, Machine::Graph& to) {
+  from.read("launch_call_us", to.launch_call_us, 0.01, 1000);
+  from.read("kernel_overhead_us", to.kernel_overhead_us, 0.01, 1000);
+  from.read("instantiate_node_us", to.instantiate_node_us, 0, 10'000);
+  from.read("upload_node_us", to.upload_node_us, 0, 10'000);
+  from.finish();
+}
+
 void read_first_use(Section from, Machine::FirstUse& to) {
   from.read("context_ms", to.context_ms, 0, 60'000);
   from.read("kernel_us", to.kernel_us, 0, 1e6);
@@ -250,6 +258,7 @@ Machine parse_machine(std::string_view text) {
   const Section device = top.section("device");
   const Section link = top.section("link");
   const Section host = top.section("host");
+  const Section graph = top.section("graph");
   const Section first_use = top.section("first_use");
   const Section noise = top.section("noise");
   top.finish();
@@ -258,6 +267,7 @@ Machine parse_machine(std::string_view text) {
   read_device(device, machine.device);
   read_link(link, machine.link);
   read_host(host, machine.host);
+  read_graph(graph, machine.graph);
   read_first_use(first_use, machine.first_use);
   read_noise(noise, machine.noise);
   check_rates_agree(machine);

@@ -39,6 +39,9 @@ struct Machine {
     double long_sleep_us, wake_up_us;
     double allocation_us, pinned_allocation_gb_per_s, register_gb_per_s, first_touch_gb_per_s;
   };
+  struct Graph {
+    double launch_call_us, kernel_overhead_us, instantiate_node_us, upload_node_us;
+  };
   struct FirstUse {
     double context_ms, kernel_us;
   };
@@ -52,6 +55,7 @@ struct Machine {
   Device device{};
   Link link{};
   Host host{};
+  Graph graph{};
   FirstUse first_use{};
   Noise noise{};
 };

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cache.hpp"
+#include "graph.hpp"
 #include "host.hpp"
 #include "machine.hpp"
 #include "memory.hpp"
@@ -47,7 +48,14 @@ struct Device {
 struct Event {
   int device;
   unsigned flags;
-  OperationPtr record{};  ///< The latest, or null if it was never recorded.
+  OperationPtr record{};    ///< The latest, or null if it was never recorded.
+  CapturePtr capture{};     ///< Set in its place if it was last recorded in a capture,
+  NodeSet captured_last{};  ///< after these nodes.
+
+  void set(OperationPtr latest) {
+    record = std::move(latest);
+    capture = nullptr;
+  }
 };
 
 struct Runtime {
@@ -84,6 +92,9 @@ struct Runtime {
   std::vector<Device> devices;
   std::map<cudaStream_t, StreamPtr> streams;
   std::map<cudaEvent_t, Event> events;
+  std::vector<CapturePtr> captures;  ///< Those under way.
+  std::map<cudaGraph_t, GraphPtr> graphs;
+  std::map<cudaGraphExec_t, RunnableGraph> runnable_graphs;
   std::uintptr_t handles = 0;
   int streams_made = 0;
   std::uint64_t operations_finished = 0;

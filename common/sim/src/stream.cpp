@@ -53,21 +53,32 @@ OperationPtr enqueue(const StreamPtr& stream, Body body,
     host().wait_until([&] { return stream->unfinished < model.queue_depth; }, Waiting::busy);
   }
   auto operation = std::make_shared<Operation>();
+  std::vector<OperationPtr> after = predecessors(*stream);
+  after.insert(after.end(), also_after.begin(), also_after.end());
+  start_after(operation, stream, std::move(body),
+              timeline().after(runtime().overhead(model.queue_latency_us)), after);
+  return operation;
+}
+
+void start_after(const OperationPtr& operation, const StreamPtr& stream, Body body,
+                 Nanoseconds arrives, const std::vector<OperationPtr>& after) {
   operation->stream = stream;
   operation->body = std::move(body);
   operation->device = stream->device->number;
-  operation->arrives = timeline().after(runtime().overhead(model.queue_latency_us));
-
-  std::vector<OperationPtr> blockers = predecessors(*stream);
-  for (const OperationPtr& other : also_after) {
-    if (!other->done) blockers.push_back(other);
+  operation->arrives = arrives;
+  for (const OperationPtr& other : after) {
+    if (other->done) continue;
+    other->blocked.push_back(operation);
+    ++operation->blockers;
   }
-  for (const OperationPtr& blocker : blockers) blocker->blocked.push_back(operation);
-  operation->blockers = static_cast<int>(blockers.size());
-  if (blockers.empty()) schedule(operation);
+  if (operation->blockers == 0) schedule(operation);
   stream->last = operation;
   ++stream->unfinished;
-  return operation;
+}
+
+double overhead_us(const Operation& operation) {
+  const Machine& model = runtime().machine;
+  return operation.in_graph ? model.graph.kernel_overhead_us : model.device.kernel_overhead_us;
 }
 
 void finish(const OperationPtr& operation) {

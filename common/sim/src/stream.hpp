@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <sim/record.hpp>
 #include <vector>
 
@@ -9,11 +10,16 @@
 
 namespace sim {
 
+struct Capture;
 struct Device;
 struct Stream;
 struct Operation;
+using CapturePtr = std::shared_ptr<Capture>;
 using OperationPtr = std::shared_ptr<Operation>;
 using StreamPtr = std::shared_ptr<Stream>;
+
+/// Nodes of one graph, by their positions in it.
+using NodeSet = std::set<std::size_t>;
 
 /// Starts an operation's work, and sees to it that finish() is called when that is over.
 using Body = std::function<void(const OperationPtr&)>;
@@ -25,6 +31,7 @@ struct Operation {
   Nanoseconds arrives = 0;  ///< When the device first knows of it.
   int blockers = 0;
   std::vector<OperationPtr> blocked;
+  bool in_graph = false;
   bool done = false;
   Nanoseconds end = 0;
 };
@@ -36,6 +43,8 @@ struct Stream {
   bool destroyed = false;
   int unfinished = 0;
   OperationPtr last{};
+  CapturePtr capture{};     ///< Null unless it is being captured.
+  NodeSet captured_last{};  ///< What its next node will depend on.
 };
 
 /// The unfinished operations that anything new in this stream must follow.
@@ -50,6 +59,14 @@ std::vector<OperationPtr> unfinished_work(const Device& device);
 /// Queues an operation. The caller waits first if the queue is full.
 OperationPtr enqueue(const StreamPtr& stream, Body body,
                      const std::vector<OperationPtr>& also_after = {});
+
+/// Lets a new operation start once it has arrived and those in `after` are done, whatever else is
+/// in its stream.
+void start_after(const OperationPtr& operation, const StreamPtr& stream, Body body,
+                 Nanoseconds arrives, const std::vector<OperationPtr>& after);
+
+/// What the device takes to start and end a kernel or a fill, which is less within a graph.
+double overhead_us(const Operation& operation);
 
 void finish(const OperationPtr& operation);
 

@@ -81,7 +81,7 @@ Body within_device(SpanKind kind, const char* name, std::vector<Traffic> arrays,
     const Nanoseconds start = timeline().now();
     Device& device = *operation->stream->device;
     const Nanoseconds moving = all.steady_on_device(traffic_ns(model, device.cache, arrays));
-    all.sharing.start(all.overhead(model.kernel_overhead_us) + moving, {{&device.memory, 1}}, [=] {
+    all.sharing.start(all.overhead(overhead_us(*operation)) + moving, {{&device.memory, 1}}, [=] {
       move_data();
       finish(operation, kind, name, start);
     });

@@ -19,7 +19,8 @@ struct Span {
   [[nodiscard]] Duration length() const { return end - start; }
 };
 
-/// A call to the CUDA runtime, a clock or a sleep. Launches are not among them: see KernelRun.
+/// A call to the CUDA runtime, a clock or a sleep. Launches of kernels are not among them: see
+/// KernelRun.
 struct Call {
   enum class Kind {
     copy,
@@ -32,6 +33,11 @@ struct Call {
     query,  // of a stream or an event
     record_event,
     elapsed_time,
+    begin_capture,
+    end_capture,
+    instantiate,
+    upload_graph,
+    launch_graph,
     read_clock,  // a clock of real time
     read_cpu_clock,
     sleep,
@@ -50,6 +56,10 @@ struct Call {
   std::optional<Duration> first_event_at{};
   unsigned repeats = 0;  // how many more clock reads or queries this one stands for
   gputime::Bytes bytes{};
+  // For instantiate, upload_graph and launch_graph. A card may reuse a destroyed graph's handle.
+  cudaGraphExec_t graph = nullptr;
+  // Whether this copy, memset or record went into a graph. It then runs at each launch, not now.
+  bool captured = false;
 
   // For copies only.
   int device = 0;
@@ -58,7 +68,8 @@ struct Call {
   bool async = false;
   const void* from = nullptr;
   const void* to = nullptr;
-  Span on_device{};  // with its planted time; known only if Plant::copy is set
+  // With its planted time; known only if Plant::copy is set. Of a captured copy, the last run.
+  Span on_device{};
 };
 
 /// One launch of a kernel that has a probe.

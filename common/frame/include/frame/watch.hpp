@@ -18,7 +18,8 @@ struct Plant {
   /// Whether `nth` counts the launches of all labels, as a drift does.
   bool count_together = false;
 
-  /// How much longer this copy holds its stream. Copies between host buffers are left alone.
+  /// How much longer this copy holds its stream. Copies between host buffers are left alone. A
+  /// captured copy is asked about once, and brings two more nodes into its graph.
   std::function<Duration(const Call& copy, const std::vector<Call>& earlier)> copy{};
   /// How long the host is kept busy before this call is made, as in a slow allocation.
   std::function<Duration(const Call& call, const std::vector<Call>& earlier)> host{};

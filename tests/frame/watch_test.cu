@@ -79,7 +79,6 @@ TEST_CASE("clock reads and sleeps are recorded, and a polling loop is one call")
   CHECK(journal.calls[1].kind == Call::Kind::sleep);
 }
 
-<<<<<<< Updated upstream
 TEST_CASE("a workload can keep the host busy without a trace in the journal") {
   frame::Span busy;
   const Journal journal = frame::watch({}, [&] {
@@ -89,7 +88,8 @@ TEST_CASE("a workload can keep the host busy without a trace in the journal") {
   CHECK(busy.length() >= 1ms);
   REQUIRE(journal.calls.size() == 1);
   CHECK(journal.calls[0].on_host.start >= busy.end);
-=======
+}
+
 TEST_CASE("a graph's calls are recorded and can be slowed, and its kernels run at each launch") {
   const gputime::Stream stream;
   frame::Plant plant = frame::kernel_runs_for(1ms);
@@ -154,5 +154,4 @@ TEST_CASE("a blocking copy during a capture ends as it would with no plant") {
   frame::watch({.copy = [](const Call&, const auto&) { return 1ms; }},
                [&] { CHECK(outcome() == unwatched); });
   GPUTIME_CHECK(cudaStreamDestroy(stream));
->>>>>>> Stashed changes
 }

@@ -1,0 +1,83 @@
+#include "pipelines.hpp"
+
+namespace {
+
+Chunks ending_in(const Job& job, Item* results) {
+  Chunks chunks = job.chunks();
+  for (Chunk& c : chunks) c.host_out = results + c.first;
+  return chunks;
+}
+
+Duration collect(const Job& job, Item* results) {
+  const Chunks chunks = ending_in(job, results);
+  const Duration time = by_host_clock([&] { chunk_by_chunk(chunks); });
+  job.hand_in(results);
+  return time;
+}
+
+Duration registers_the_vector(const Job& job) {
+  std::vector<Item> results(job.size());
+  cudaHostRegister(results.data(), results.size() * sizeof(Item), cudaHostRegisterDefault);
+  const Duration time = collect(job, results.data());
+  cudaHostUnregister(results.data());
+  return time;
+}
+
+Duration warms_up(const Job& job) {
+  const gputime::PinnedBuffer<Item> results(job.size());
+  collect(job, results.data());
+  return collect(job, results.data());
+}
+
+Duration pins_on_the_clock(const Job& job) {
+  gputime::PinnedBuffer<Item> results;
+  const Duration time = by_host_clock([&] {
+    results = gputime::PinnedBuffer<Item>(job.size());
+    chunk_by_chunk(ending_in(job, results.data()));
+  });
+  job.hand_in(results.data());
+  return time;
+}
+
+Duration only_reorders(const Job& job) {
+  std::vector<Item> results(job.size());
+  const Duration time =
+      by_host_clock([&] { phase_by_phase(ending_in(job, results.data()), [] {}); });
+  job.hand_in(results.data());
+  return time;
+}
+
+Duration pins_for_each_chunk(const Job& job) {
+  std::vector<Item> results(job.size());
+  const Duration time = by_host_clock([&] {
+    for (Chunk c : job.chunks()) {
+      const gputime::PinnedBuffer<Item> staging(c.size);
+      c.host_out = staging.data();
+      queue_chunk(c, c.stream);
+      cudaStreamSynchronize(c.stream);
+      std::copy(staging.begin(), staging.end(), &results[c.first]);
+    }
+  });
+  job.hand_in(results.data());
+  return time;
+}
+
+Duration hands_in_too_soon(const Job& job) {
+  const gputime::PinnedBuffer<Item> results(job.size());
+  return by_host_clock([&] {
+    chunk_by_chunk(ending_in(job, results.data()));
+    job.hand_in(results.data());
+  });
+}
+
+const frame::Attempts<decltype(collect_time)> attempts(
+    "collect_time", {{"registers the vector", frame::passes, registers_the_vector},
+                     {"warms up", frame::passes, warms_up},
+                     {"pins while the clock runs", "set_up_timed", pins_on_the_clock},
+                     {"only queues the copies out last", "pageable_copy", only_reorders},
+                     {"pins a buffer for each chunk", "freed_in_loop", pins_for_each_chunk},
+                     {"hands in before it waits", "wrong_result", hands_in_too_soon}});
+
+}  // namespace
+
+Duration collect_time(const Job& job) { return attempts.chosen()(job); }

@@ -1,0 +1,49 @@
+// Ways to queue chunks, for attempts to choose from.
+#pragma once
+
+#include <frame/attempts.hpp>
+#include <thread>
+
+#include "measure.hpp"
+#include "timing_methods.hpp"
+
+using Chunks = std::vector<Chunk>;
+
+inline void queue_chunk(const Chunk& c, cudaStream_t stream) {
+  c.copy_in(stream);
+  c.compute(stream);
+  c.copy_out(stream);
+}
+
+inline void chunk_by_chunk(const Chunks& chunks) {
+  for (const Chunk& c : chunks) queue_chunk(c, c.stream);
+}
+
+template <class Between>
+void phase_by_phase(const Chunks& chunks, Between between) {
+  for (const Chunk& c : chunks) c.copy_in(c.stream);
+  between();
+  for (const Chunk& c : chunks) c.compute(c.stream);
+  between();
+  for (const Chunk& c : chunks) c.copy_out(c.stream);
+}
+
+/// Makes `later` wait for all that is in `earlier` now.
+inline void follow(cudaStream_t later, cudaStream_t earlier) {
+  const gputime::Event reached(cudaEventDisableTiming);
+  cudaEventRecord(reached, earlier);
+  cudaStreamWaitEvent(later, reached);
+}
+
+inline void stream_for_each_phase(const Job& job) {
+  const auto& streams = job.streams();
+  for (const Chunk& c : job.chunks()) {
+    c.copy_in(streams[0]);
+    follow(streams[1], streams[0]);
+    c.compute(streams[1]);
+    follow(streams[2], streams[1]);
+    c.copy_out(streams[2]);
+  }
+}
+
+inline void nap() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }

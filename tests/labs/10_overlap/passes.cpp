@@ -1,0 +1,211 @@
+#include "passes.hpp"
+
+#include <algorithm>
+#include <frame/check.hpp>
+#include <gputime/device.hpp>
+#include <string_view>
+
+using namespace std::chrono_literals;
+using frame::Call;
+using frame::Duration;
+using frame::Journal;
+using frame::KernelRun;
+using frame::Miss;
+using frame::say;
+using frame::Span;
+using Kind = Call::Kind;
+
+namespace {
+
+/// Takes from the end of `all` as many as add up to `amount`, or none if all of them fall short.
+template <class T, class AmountOf>
+std::vector<T> take_last(std::vector<T>& all, std::size_t amount, AmountOf amount_of) {
+  std::size_t sum = 0;
+  auto first = all.end();
+  while (first != all.begin() && sum < amount) sum += amount_of(*--first);
+  if (sum < amount) return {};
+  std::vector<T> taken(first, all.end());
+  all.erase(first, all.end());
+  return taken;
+}
+
+Duration shared_time(const Spans& a, const Spans& b) {
+  Spans both = a;
+  both.insert(both.end(), b.begin(), b.end());
+  return std::max(busy_time(a) + busy_time(b) - busy_time(both), Duration::zero());
+}
+
+/// The calls that the host made between queueing the pass's first copy and its last.
+std::vector<Call> calls_within(const Journal& journal, const Pass& pass) {
+  std::vector<Call> calls = journal.calls;
+  std::erase_if(calls, [&](const Call& call) {
+    return call.on_host.start < pass.in.front().on_host.start ||
+           call.on_host.start > pass.out.back().on_host.start;
+  });
+  return calls;
+}
+
+/// What stalls a pipeline of real size by the runtime's own rules, even where this one got by.
+std::optional<Miss> find_stall(const std::vector<Call>& calls, const Pass& pass,
+                               const std::string& evidence) {
+  for (const Call& copy : pass.copies()) {
+    if (copy.pinned) continue;
+    return Miss{"pageable_copy", say(evidence, ". The host spent ", copy.on_host.length(), " in a ",
+                                     copy.name, " of ", copy.bytes)};
+  }
+  for (const Call& call : calls) {
+    const bool frees = call.kind == Kind::free || call.kind == Kind::unpin;
+    const bool waits = std::string_view(call.name) == "cudaDeviceSynchronize" ||
+                       (call.kind == Kind::copy && !call.async);
+    if (!frees && !waits) continue;
+    return Miss{frees ? "freed_in_loop" : "waited_in_loop",
+                say(evidence, ". With chunks still to queue, the host spent ",
+                    call.on_host.length(), " in ", call.name)};
+  }
+  for (const Call& call : calls) {
+    if (call.kind != Kind::allocate && call.kind != Kind::pin) continue;
+    return Miss{"set_up_timed", say("in the middle of the pipeline, the host spent ",
+                                    call.on_host.length(), " in ", call.name)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Extent extent_of(const Job& job) {
+  const gputime::Bytes bytes = gputime::bytes_of<Item>(job.size());
+  return {bytes, job.size(), bytes, job.chunks().front().host_in, job.chunks().size()};
+}
+
+Extent extent_of(const Clip& clip) {
+  const std::size_t results = clip.frames() * clip.small_size();
+  return {gputime::bytes_of<Item>(2 * results), results, gputime::bytes_of<Item>(results),
+          clip.frame(0), clip.frames()};
+}
+
+// Whole blocks, for a clip too, so that a launch's threads say how much it computed.
+Orders draw_orders(std::size_t pieces) {
+  const std::size_t blocks = 2 * frame::random().between<std::size_t>(1, 3);
+  return {pieces * blocks * threads_per_block, pieces, frame::random()()};
+}
+
+std::vector<Call> Pass::copies() const {
+  std::vector<Call> all = in;
+  all.insert(all.end(), out.begin(), out.end());
+  return all;
+}
+
+std::vector<Pass> passes_in(const Journal& journal, const Extent& extent) {
+  // Enough to find the timed pass among others, and few enough to judge within the time limit.
+  constexpr std::size_t most_passes = 16;
+  std::vector<Call> in = journal.copies(cudaMemcpyHostToDevice);
+  std::vector<Call> out = journal.copies(cudaMemcpyDeviceToHost);
+  std::vector<KernelRun> kernels = journal.kernels;
+  const auto bytes = [](const Call& copy) { return copy.bytes.count(); };
+  const auto threads = [](const KernelRun& run) {
+    return std::size_t{run.blocks} * run.threads_per_block;
+  };
+  std::vector<Pass> passes;
+  do {
+    Pass& pass = passes.emplace_back();
+    pass.in = take_last(in, extent.in.count(), bytes);
+    pass.out = take_last(out, extent.out.count(), bytes);
+    for (const KernelRun& run : take_last(kernels, extent.threads, threads)) {
+      pass.kernels.push_back(run.on_device);
+    }
+  } while (passes.size() < most_passes && passes.back().complete());
+  return passes;
+}
+
+Spans spans_of(const std::vector<Call>& copies) {
+  Spans spans;
+  for (const Call& copy : copies) spans.push_back(copy.on_device);
+  return spans;
+}
+
+Duration busy_time(Spans spans) {
+  std::sort(spans.begin(), spans.end(), [](Span a, Span b) { return a.start < b.start; });
+  Duration busy{};
+  Duration counted_to = Duration::min();
+  for (const Span span : spans) {
+    if (span.end <= counted_to) continue;
+    busy += span.end - std::max(span.start, counted_to);
+    counted_to = span.end;
+  }
+  return busy;
+}
+
+double chunks_in(const Call& copy, const Extent& extent) {
+  const gputime::Bytes all = copy.direction == cudaMemcpyHostToDevice ? extent.in : extent.out;
+  return static_cast<double>(copy.bytes.count() * extent.pieces) / static_cast<double>(all.count());
+}
+
+// Planted copies don't queue for a copy engine, so streams that began together would stay in step,
+// and copy only while all others copy. A shorter first copy puts its stream a step ahead, as the
+// engine would. Memory is slow to get and to free, so that timing either of them shows.
+frame::Plant pipeline_plant(Duration step, const Extent& extent) {
+  const auto copy_time = [=](const Call& copy, const std::vector<Call>&) {
+    const auto offset = reinterpret_cast<std::uintptr_t>(copy.from) -
+                        reinterpret_cast<std::uintptr_t>(extent.first_chunk);
+    const bool later_copy_in =
+        copy.direction == cudaMemcpyHostToDevice && offset >= extent.in.count() / extent.pieces;
+    return (later_copy_in ? 2 : 1) * step * chunks_in(copy, extent);
+  };
+  const auto host_time = [=](const Call& call, const std::vector<Call>&) {
+    return manages_memory(call) ? step : Duration::zero();
+  };
+  return {
+      .kernel = [=](unsigned, unsigned) { return 2 * step; }, .copy = copy_time, .host = host_time};
+}
+
+bool manages_memory(const Call& call) {
+  return call.kind == Kind::allocate || call.kind == Kind::free || call.kind == Kind::pin ||
+         call.kind == Kind::unpin;
+}
+
+std::optional<Miss> find_serialisation(const Journal& journal, const Pass& pass, Duration step) {
+  const Duration in = shared_time(spans_of(pass.in), pass.kernels);
+  const Duration out = shared_time(spans_of(pass.out), pass.kernels);
+  // Rounded, so that the last bits of two sums don't pass for an overlap.
+  const auto rounded = [](Duration time) { return round<std::chrono::microseconds>(time); };
+  const std::string evidence =
+      say("kernels ran for ", busy_time(pass.kernels), ", beside a copy in for ", rounded(in),
+          " and beside a copy out for ", rounded(out));
+  const std::vector<Call> calls = calls_within(journal, pass);
+  if (auto miss = find_stall(calls, pass, evidence)) return miss;
+  if (std::min(in, out) >= step / 2) return std::nullopt;
+
+  // A host that is held up for a step can close the gap between the streams, or widen it too far.
+  const Duration delay_needed = step / 2;
+  for (const Call& call : calls) {
+    if (call.kind != Kind::wait && call.kind != Kind::query && call.kind != Kind::sleep) continue;
+    if (call.on_host.length() < step / 2) continue;
+    return Miss{"waited_in_loop",
+                say(evidence, ". With chunks still to queue, the host spent ",
+                    call.on_host.length(), " in ", call.name),
+                delay_needed};
+  }
+  const std::vector<Call> copies = pass.copies();
+  const bool one_stream = std::all_of(copies.begin(), copies.end(), [&](const Call& copy) {
+    return copy.stream == copies.front().stream;
+  });
+  return Miss{one_stream ? "one_stream" : "streams_took_turns",
+              evidence + (one_stream ? ". All copies were in one stream"
+                                     : ". The host waited for nothing as it queued them"),
+              delay_needed};
+}
+
+void skip_unless_streams_overlap() {
+  if (gputime::current_device_facts().copy_engines == 0) {
+    frame::skip("this device has no copy engine, so it can't copy while it computes");
+  }
+  const Job job(draw_orders(4));
+  for (const Duration step : {500us, 2000us, 8000us, 32000us}) {
+    const Journal journal =
+        frame::watch(pipeline_plant(step, extent_of(job)), [&] { job.queue_all(); });
+    if (!find_serialisation(journal, passes_in(journal, extent_of(job)).front(), step)) return;
+  }
+  frame::skip(
+      "even the check's own pipeline doesn't overlap here: the device, a profiler or "
+      "CUDA_LAUNCH_BLOCKING makes streams take turns");
+}

@@ -1,0 +1,57 @@
+// Finds, in a journal, the passes that a function made over all chunks, and what overlapped.
+#pragma once
+
+#include <frame/journal.hpp>
+#include <frame/trials.hpp>
+#include <frame/watch.hpp>
+
+#include "workload.hpp"
+
+using Spans = std::vector<frame::Span>;
+
+/// How much one pass moves and computes.
+struct Extent {
+  gputime::Bytes in;
+  std::size_t threads;
+  gputime::Bytes out;
+  const Item* first_chunk;
+  std::size_t pieces;
+};
+Extent extent_of(const Job& job);
+Extent extent_of(const Clip& clip);
+
+/// A job or clip so small that its real work is lost in the planted time, on the slowest link too.
+Orders draw_orders(std::size_t pieces);
+
+/// Every chunk, once through each phase. A phase that wasn't done in full is empty.
+struct Pass {
+  std::vector<frame::Call> in;
+  Spans kernels;
+  std::vector<frame::Call> out;
+
+  [[nodiscard]] bool complete() const { return !in.empty() && !kernels.empty() && !out.empty(); }
+  [[nodiscard]] std::vector<frame::Call> copies() const;
+};
+
+/// The latest passes, from the last one back. There is at least one, though it may be empty.
+std::vector<Pass> passes_in(const frame::Journal& journal, const Extent& extent);
+
+Spans spans_of(const std::vector<frame::Call>& copies);
+/// For how long at least one of `spans` was under way.
+frame::Duration busy_time(Spans spans);
+
+/// The part of a chunk's copy in its direction that `copy` is.
+double chunks_in(const frame::Call& copy, const Extent& extent);
+
+/// Whether `call` gets or frees memory.
+bool manages_memory(const frame::Call& call);
+
+/// Skips the stage unless this device runs planted copies and kernels side by side.
+void skip_unless_streams_overlap();
+
+/// Plants times under which every sound pipeline overlaps by `step` or more.
+frame::Plant pipeline_plant(frame::Duration step, const Extent& extent);
+
+/// What kept the chunks of a complete pass from overlapping under that plant, if anything did.
+std::optional<frame::Miss> find_serialisation(const frame::Journal& journal, const Pass& pass,
+                                              frame::Duration step);

@@ -3,7 +3,7 @@
 //
 //   <!-- code: PATH [FUNCTION] -->            the function, or the whole file
 //   <!-- output: LAB.starter [PART] -->       a stored run, or LAB.solution, with its plots
-//   <!-- timeline: LAB STAGE -->              the stored timeline of a starter's stage
+//   <!-- timeline: LAB STAGE -->              a stored timeline of the starter, or of LAB.solution
 #pragma once
 
 #include <functional>

@@ -10,10 +10,11 @@
 namespace workbook {
 namespace {
 
-std::string measured_timeline(const Workspace& workspace, const Lab& lab,
+std::string measured_timeline(const Workspace& workspace, const Lab& lab, bool solution,
                               const std::string& stage) {
+  const Whose whose = solution ? Whose::solution : Whose::student;
   const CheckResult result =
-      check_lab(workspace, lab, {.stage = stage, .timelines = Timelines::all});
+      check_lab(workspace, lab, {.whose = whose, .stage = stage, .timelines = Timelines::all});
   const Verdict& verdict = result.verdicts.at(0);
   if (verdict.timeline.empty()) throw Error(Exit::failed, "no timeline: " + verdict.summary());
   frame::Trace trace = frame::trace_from_json(verdict.timeline);
@@ -43,9 +44,9 @@ void measure_block(const Workspace& workspace, const Block& block) {
   if (!solution && lab.edited()) {
     throw Error(Exit::bad_usage, shown(lab.source) + " is edited, and the docs quote the starter");
   }
-  write_file(stored_result(workspace, block), block.kind == "timeline"
-                                                  ? measured_timeline(workspace, lab, block.detail)
-                                                  : measured_output(workspace, lab, solution));
+  write_file(stored_result(workspace, block),
+             block.kind == "timeline" ? measured_timeline(workspace, lab, solution, block.detail)
+                                      : measured_output(workspace, lab, solution));
 }
 
 }  // namespace workbook

@@ -1,0 +1,286 @@
+// The stages of lab 11 that are checked on made-up experiments.
+//
+// A 95% method is wrong one time in twenty, so no single experiment is held against it. Each test
+// below that leaves anything to chance fails a sound method less than once in ten million, and no
+// stage has more than three of them.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <frame/check.hpp>
+
+#include "claims.hpp"
+
+namespace {
+
+using namespace std::chrono_literals;
+using frame::percent;
+using frame::say;
+using gputime::Duration;
+
+/// How often a sound method may err, and how often an unsound one does.
+struct ErrorRates {
+  double sound;
+  double unsound;
+};
+
+// The promise is 5%. Approximations that are in every textbook, such as z in place of t or the
+// percentile bootstrap, err up to 7% of the time with 40 pairs.
+constexpr ErrorRates one_in_twenty{0.07, 0.10};
+constexpr ErrorRates finds_plain_difference{0.2, 0.5};
+
+struct Tally {
+  int experiments = 0;
+  int errors = 0;
+  bool too_many = false;
+};
+
+/// Wald's sequential test: repeats an experiment until its errors favour one of the two rates.
+/// For a method that errs no more than `rates.sound`, the odds are a supermartingale, so by Ville's
+/// inequality they ever reach 10⁷ with a chance of at most 10⁻⁷, however often we look.
+Tally count_errors(ErrorRates rates, const std::function<bool()>& errs) {
+  constexpr double odds_to_fail = 1e7;
+  constexpr double odds_to_pass = 1e-4;
+  constexpr int most_experiments = 20'000;
+  Tally tally;
+  double odds = 1;
+  while (odds > odds_to_pass && odds < odds_to_fail && tally.experiments < most_experiments) {
+    const bool erred = errs();
+    ++tally.experiments;
+    tally.errors += erred ? 1 : 0;
+    odds *= erred ? rates.unsound / rates.sound : (1 - rates.unsound) / (1 - rates.sound);
+  }
+  tally.too_many = odds >= odds_to_fail;
+  return tally;
+}
+
+std::string to_string(const Tally& tally) {
+  return say(tally.errors, " of ", tally.experiments, " (",
+             percent(static_cast<double>(tally.errors) / tally.experiments), ")");
+}
+
+void expect_none(const std::optional<frame::Miss>& miss) {
+  if (miss) frame::fail(miss->cause, miss->evidence);
+}
+
+/// Bell-shaped noise with a deviation of 1, which never exceeds ±3.
+double bell() {
+  double sum = 0;
+  for (int i = 0; i < 3; ++i) sum += frame::random().between(-1.0, 1.0);
+  return sum;
+}
+
+double either_sign(double size) { return frame::random().between(0, 1) == 1 ? size : -size; }
+
+/// Two made-up versions. The logarithm of a pair's ratio is symmetric about that of `ratio`, so
+/// that means, medians and trimmed means all estimate the same thing.
+struct Rivals {
+  double ratio;
+  double deviation;         // of the logarithm of a pair's ratio
+  double input_spread = 0;  // the logarithm of the slowest input's time ÷ the quickest's
+  Duration usual = frame::random().between<Duration>(50us, 5ms);
+  double share_of_b = frame::random().between(0.1, 0.9);  // of the variance
+
+  [[nodiscard]] Pair pair() const {
+    const Duration input = usual * std::exp(frame::random().between(0.0, input_spread));
+    const Duration a = input * std::exp(std::sqrt(1 - share_of_b) * deviation * bell());
+    return {a, input * ratio * std::exp(std::sqrt(share_of_b) * deviation * bell())};
+  }
+
+  [[nodiscard]] Timings timings(int count) const {
+    Timings timings;
+    for (int i = 0; i < count; ++i) {
+      const Pair next = pair();
+      timings.a.add(next.a);
+      timings.b.add(next.b);
+    }
+    return timings;
+  }
+};
+
+/// One experiment for ratio_interval.
+struct Estimate {
+  Range reported;
+  double truth;
+  double width;  // as a multiple of that of the best 95% interval
+};
+
+Estimate estimate(int count, bool inputs_differ) {
+  const double deviation = inputs_differ ? frame::random().between(0.004, 0.01)  //
+                                         : frame::random().between(0.003, 0.03);
+  const Rivals rivals{std::exp(either_sign(frame::random().between(0.05, 0.2))), deviation,
+                      inputs_differ ? 50 * deviation : 0};
+  const Range reported = ratio_interval(rivals.timings(count));
+  expect_none(malformed(reported));
+  return {reported, rivals.ratio, log_width(reported) / (2 * 1.96 * deviation / std::sqrt(count))};
+}
+
+/// The experiment with the median width. If one width exceeds a limit with a chance of 15%, the
+/// median of 41 does with a chance below 10⁻⁷.
+Estimate usual_estimate(int count, bool inputs_differ) {
+  std::array<Estimate, 41> all{};
+  for (Estimate& each : all) each = estimate(count, inputs_differ);
+  std::sort(all.begin(), all.end(),
+            [](const Estimate& x, const Estimate& y) { return x.width < y.width; });
+  return all[all.size() / 2];
+}
+
+std::string describe(const Estimate& usual, int count) {
+  return say("from ", count, " made-up pairs you reported ", to_string(usual.reported),
+             std::isfinite(usual.width)
+                 ? say(", which is ", frame::times(usual.width), " as wide as the pairs allow")
+                 : ", which rules nothing out");
+}
+
+struct Race {
+  Verdict said;
+  int pairs;
+};
+
+/// A race in which the logarithm of the true ratio is this many standard errors of a full race.
+Race run_race(double standard_errors) {
+  const int most_pairs = frame::random().between(100, 120);
+  // From 0.2% to 6%, so that no fixed threshold can stand in for a test.
+  const double deviation = 0.002 * std::pow(30, frame::random().between(0.0, 1.0));
+  const Rivals rivals{std::exp(standard_errors * deviation / std::sqrt(most_pairs)), deviation};
+  int pairs = 0;
+  const NextPair next_pair = [&] {
+    if (++pairs > most_pairs) {
+      frame::fail("too_many_pairs", say(most_pairs, " pairs were allowed, and you asked for more"));
+    }
+    return rivals.pair();
+  };
+  const Verdict said = race(next_pair, most_pairs);
+  return {said, pairs};
+}
+
+}  // namespace
+
+INVARIANT(typical_ratio, "the more erratic version gains nothing by its luckiest run") {
+  for (const double truth :
+       {1.0, frame::random().between(0.85, 0.95), frame::random().between(1.02, 1.04)}) {
+    const Duration usual = frame::random().between<Duration>(50us, 5ms);
+    const double noise_a = truth < 1 ? 0.06 : 0.005;
+    const double noise_b = truth < 1 ? 0.005 : 0.05;
+    // Each pair has a mirror image, so every measure of the middle gives the truth.
+    std::vector<Pair> pairs;
+    for (int i = 0; i < 100; ++i) {
+      const double a = std::exp(frame::random().between(-noise_a, noise_a));
+      const double b = std::exp(frame::random().between(-noise_b, noise_b));
+      pairs.push_back({usual * a, usual * truth * b});
+      pairs.push_back({usual / a, usual * truth / b});
+    }
+    std::shuffle(pairs.begin(), pairs.end(), frame::random());
+    Timings timings;
+    for (const Pair& pair : pairs) {
+      timings.a.add(pair.a);
+      timings.b.add(pair.b);
+    }
+    const double reported = typical_ratio(timings);
+    const std::string evidence =
+        say("you reported ", frame::times(reported), "; in 200 made-up pairs B usually took ",
+            frame::times(truth), " as long as A");
+    // Twice the most by which an arithmetic mean of such noise can exceed the geometric one.
+    constexpr double tolerance = 0.004;
+    frame::expect(std::isfinite(reported) && reported >= 0, "not_a_measurement", evidence);
+    frame::note_pass(evidence);
+    if (std::abs(reported / truth - 1) < tolerance) continue;
+    frame::expect(std::abs(reported * truth - 1) > tolerance, "ratio_inverted", evidence);
+    // From the ratio of the lower quartiles to that of the luckiest runs, and a little beyond.
+    const double luck = std::log(reported / truth) / (noise_a - noise_b);
+    frame::fail(luck > 0.35 && luck < 1.3 ? "best_of_n" : "wrong_ratio",
+                say(evidence, ". B's runs were within ", percent(noise_b),
+                    " of its usual time, and A's within ", percent(noise_a)));
+  }
+}
+
+INVARIANT(ratio_interval, "the interval is narrow, and still holds the truth 95 times in 100") {
+  // Order statistics at 99% are about twice as wide as the best interval.
+  constexpr double widest = 3;
+  const Estimate few = usual_estimate(40, false);
+  if (few.width > widest) {
+    // A range of single pairs is √n times too wide, whatever n is.
+    const Estimate many = usual_estimate(160, false);
+    const bool is_spread = many.width > 1.5 * few.width && few.width < 1.5 * std::sqrt(40);
+    frame::fail(is_spread ? "spread_as_interval" : "interval_too_wide", describe(few, 40));
+  }
+  // Resampling the pairs for a ratio of two medians is about 7 times as wide, and no pairing 20.
+  constexpr double widest_if_inputs_differ = 13;
+  const Estimate mixed = usual_estimate(40, true);
+  frame::expect(mixed.width < widest_if_inputs_differ, "pairing_ignored",
+                "where some inputs took longer than others, " + describe(mixed, 40));
+
+  int inverted = 0;
+  const Tally misses = count_errors(one_in_twenty, [&] {
+    const int count = frame::random().between(40, 60);
+    const Estimate one = estimate(count, frame::random().between(0, 1) == 1);
+    if (one.truth < 1 ? one.reported.low > 1 : one.reported.high < 1) ++inverted;
+    return one.truth < one.reported.low || one.truth > one.reported.high;
+  });
+  const std::string evidence =
+      "your interval missed the true ratio in " + to_string(misses) + " made-up experiments";
+  const char* cause = few.width < 0.95 ? "interval_too_narrow" : "interval_off_centre";
+  frame::expect(!misses.too_many, 2 * inverted > misses.experiments ? "ratio_inverted" : cause,
+                evidence);
+  frame::note_pass(evidence);
+}
+
+INVARIANT(verdict, "a claim holds wherever in the interval the truth lies") {
+  // The ends, in margins from 1: clear wins, doubt, ties, and the cases between those.
+  constexpr std::array<Range, 13> shapes{{{-5, -2},
+                                          {1.5, 4},
+                                          {-7, 2},
+                                          {-0.5, 6},
+                                          {-4, 4},
+                                          {-0.6, 1.6},
+                                          {-1.6, 0.6},
+                                          {-0.7, 0.5},
+                                          {-0.7, -0.2},
+                                          {0.1, 0.6},
+                                          {-4, -0.5},
+                                          {0.4, 1.4},
+                                          {-1.4, -0.4}}};
+  for (const double most_margin : {0.005, 0.02, 0.06}) {
+    for (const Range shape : shapes) {
+      const double margin = most_margin * frame::random().between(0.7, 1.0);
+      const double unit = margin * frame::random().between(0.9, 1.1);
+      const Range ratio{1 + unit * shape.low, 1 + unit * shape.high};
+      expect_none(unfounded(verdict(ratio, margin), ratio, margin));
+    }
+  }
+  frame::note_pass(say("each of ", 3 * shapes.size(), " verdicts follows from its interval"));
+}
+
+INVARIANT(race, "equal versions seldom have a winner, and a plain difference is found") {
+  // So plain that even a sign test which shares its 5% among a hundred looks finds it.
+  constexpr double plain = 7;
+  int wrong_winners = 0;
+  const Tally missed = count_errors(finds_plain_difference, [&] {
+    const double difference = either_sign(plain);
+    const Verdict said = run_race(difference).said;
+    const bool right = said == (difference < 0 ? Verdict::b_faster : Verdict::b_slower);
+    if (!right && names_winner(said)) ++wrong_winners;
+    return !right;
+  });
+  frame::expect(!missed.too_many,
+                2 * wrong_winners > missed.errors ? "wrong_winner" : "difference_missed",
+                "you did not name the faster version in " + to_string(missed) +
+                    " made-up races where the pairs allowed would have shown it plainly");
+
+  double pairs_if_won = 0;
+  double pairs_otherwise = 0;
+  const Tally wins = count_errors(one_in_twenty, [&] {
+    const Race one = run_race(0);
+    (names_winner(one.said) ? pairs_if_won : pairs_otherwise) += one.pairs;
+    return names_winner(one.said);
+  });
+  const std::string evidence =
+      "you named a winner in " + to_string(wins) + " made-up races between equal versions";
+  frame::note_pass(evidence);
+  if (!wins.too_many) return;
+  const double if_won = pairs_if_won / wins.errors;
+  const double otherwise = pairs_otherwise / std::max(wins.experiments - wins.errors, 1);
+  frame::expect(if_won >= 0.85 * otherwise, "stopped_when_ahead",
+                say(evidence, ". Those ended after ", std::lround(if_won),
+                    " pairs on average, and the others after ", std::lround(otherwise)));
+  frame::fail("too_many_false_wins", evidence);
+}

@@ -10,9 +10,16 @@ TEST_CASE("a hint may run over lines and hold code") {
       "```cpp\r\n"
       "## f();\r\n   ```\r\n   Then wait.\r\n");
   REQUIRE(lists.size() == 1);
-  CHECK(lists[0].section == "one");
+  CHECK(lists[0].stages == std::vector<std::string>{"one"});
   CHECK(lists[0].causes == std::vector<std::string>{"early", "late"});
   CHECK(lists[0].hints == std::vector<std::string>{"Why so?", "Call:\n ## f();\nThen wait."});
+}
+
+TEST_CASE("stages may share their hints") {
+  const auto of_lab = parse_hints("## one, two\n### a\n1. A\n");
+  CHECK(choose_hints(of_lab, {}, {"one", "repair", "", ""}, "a"));
+  CHECK(choose_hints(of_lab, {}, {"two", "repair", "", ""}, "a"));
+  CHECK_FALSE(choose_hints(of_lab, {}, {"three", "repair", "", ""}, "a"));
 }
 
 TEST_CASE("the cause chooses the hints") {

@@ -37,7 +37,7 @@ bool is_accident(const std::string& cause) {
 
 std::vector<HintList> parse_hints(const std::string& markdown) {
   std::vector<HintList> lists;
-  std::string section;
+  std::vector<std::string> stages;
   std::string* hint = nullptr;
   bool in_code = false;
   for (const std::string& line : split_lines(normalised(markdown))) {
@@ -48,10 +48,10 @@ std::vector<HintList> parse_hints(const std::string& markdown) {
     } else if (in_code) {
       if (hint != nullptr) *hint += "\n " + line;
     } else if (line.starts_with("## ")) {
-      section = names_in_heading(line).at(0);
+      stages = names_in_heading(line);
       hint = nullptr;
     } else if (line.starts_with("### ")) {
-      lists.push_back({section, names_in_heading(line)});
+      lists.push_back({stages, names_in_heading(line)});
       hint = nullptr;
     } else if (item_number_length(line) > 0 && !lists.empty()) {
       hint = &lists.back().hints.emplace_back(trimmed(line.substr(item_number_length(line))));
@@ -67,17 +67,20 @@ std::optional<HintList> choose_hints(const std::vector<HintList>& of_lab,
                                      const std::vector<HintList>& of_course, const Stage& stage,
                                      const std::string& cause) {
   if (stage.kind == "on_your_own" && !is_accident(cause)) return std::nullopt;
+  const auto names_stage = [&](const HintList& list) {
+    return std::find(list.stages.begin(), list.stages.end(), stage.name) != list.stages.end();
+  };
   const auto names_cause = [&](const HintList& list) {
     return std::find(list.causes.begin(), list.causes.end(), cause) != list.causes.end();
   };
   for (const HintList& list : of_lab) {
-    if (list.section == stage.name && names_cause(list)) return list;
+    if (names_stage(list) && names_cause(list)) return list;
   }
   for (const HintList& list : of_course) {
     if (names_cause(list)) return list;
   }
   for (const HintList& list : of_lab) {
-    if (list.section == stage.name && !is_accident(cause)) return list;
+    if (names_stage(list) && !is_accident(cause)) return list;
   }
   return std::nullopt;
 }

@@ -10,7 +10,7 @@ namespace workbook {
 
 /// One `### cause, cause` heading of a hints.md, with its numbered list.
 struct HintList {
-  std::string section;  ///< The `## ` heading above it: in a lab's file, a stage.
+  std::vector<std::string> stages;  ///< The names in the `## ` heading above it.
   std::vector<std::string> causes;
   std::vector<std::string> hints{};
 };

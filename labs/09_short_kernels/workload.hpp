@@ -1,0 +1,67 @@
+// The kernels that lab 09 times.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <gputime/buffer.hpp>
+#include <gputime/stream.hpp>
+#include <gputime/verify.hpp>
+#include <optional>
+
+/// What the host does before a launch, as a framework checks arguments and picks a kernel.
+using HostWork = std::function<void()>;
+
+/// A kernel that writes a few numbers and runs for a known time, and one that does nothing.
+class ShortKernel {
+ public:
+  /// Both kernels have run once. `host_work`, if any, comes before each later launch.
+  ShortKernel(gputime::Duration length, std::uint64_t seed, HostWork host_work = {});
+
+  /// A stream made with `cudaStreamNonBlocking`.
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// Queues the kernel, and throws if the launch is refused. Does not wait.
+  void launch(cudaStream_t queue) const;
+  /// The same for the kernel that does nothing.
+  void launch_empty(cudaStream_t queue) const;
+
+  // The rest is for the lab's program and its check.
+
+  /// The labels of the two kernels' probes.
+  enum Label : unsigned { real, empty };
+  /// Waits for the device.
+  [[nodiscard]] std::optional<gputime::Mismatch> mismatch() const;
+
+ private:
+  gputime::DeviceBuffer<unsigned> output_;
+  gputime::Stream stream_;
+  unsigned first_value_;
+  std::uint64_t nanoseconds_;
+  HostWork host_work_;
+};
+
+/// A control loop. Each step takes some sensors' readings through a few tiny kernels.
+class Controller {
+ public:
+  static constexpr int launches_per_step = 3;
+
+  /// No step has run yet. `host_work`, if any, comes before each launch.
+  explicit Controller(std::uint64_t seed, HostWork host_work = {});
+
+  /// A stream made with `cudaStreamNonBlocking`.
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// Queues one step, and throws if a launch is refused. Does not wait. Steps can be repeated.
+  void queue_step(cudaStream_t queue) const;
+
+  // The rest is for the lab's program and its check.
+
+  /// Waits for the device.
+  [[nodiscard]] std::optional<gputime::Mismatch> mismatch() const;
+
+ private:
+  gputime::PageableBuffer<int> host_readings_;
+  gputime::DeviceBuffer<int> readings_, commands_;
+  gputime::Stream stream_;
+  HostWork host_work_;
+};

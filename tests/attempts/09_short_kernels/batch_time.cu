@@ -1,0 +1,83 @@
+#include "shared.hpp"
+
+namespace {
+
+Duration starts_the_host_clock_at_the_opening(const ShortKernel& k, int launches) {
+  gputime::Gate gate;
+  gate.close(k.stream());
+  launches_of(k, launches)();
+  const auto start = Clock::now();
+  gate.open();
+  GPUTIME_CHECK(cudaStreamSynchronize(k.stream()));
+  return Duration(Clock::now() - start) / launches;
+}
+
+Duration gives_the_host_a_head_start(const ShortKernel& k, int launches, Duration head_start) {
+  gputime::launch_spin(k.stream(), head_start);
+  return by_events(launches_of(k, launches), k.stream()) / launches;
+}
+
+Duration measures_the_head_start(const ShortKernel& k, int launches) {
+  const auto start = Clock::now();
+  k.launch(k.stream());
+  return gives_the_host_a_head_start(k, launches, 1.2 * launches * (Clock::now() - start));
+}
+
+Duration replays_a_graph(const ShortKernel& k, int launches) {
+  const Replay replay(k.stream(), launches_of(k, launches));
+  replay.upload();
+  return replay.time() / launches;
+}
+
+Duration takes_the_floor_off(const ShortKernel& k, int launches) {
+  const Duration floor = gated(k.stream(), [&] { k.launch_empty(k.stream()); });
+  return (gated(k.stream(), launches_of(k, launches)) - floor) / launches;
+}
+
+Duration opens_before_the_launches(const ShortKernel& k, int launches) {
+  gputime::Gate gate;
+  gate.close(k.stream());
+  gate.open();
+  return by_events(launches_of(k, launches), k.stream()) / launches;
+}
+
+Duration gates_another_stream(const ShortKernel& k, int launches) {
+  Duration time{};
+  gated(nullptr, [&] { time = by_events(launches_of(k, launches), k.stream()); });
+  return time / launches;
+}
+
+Duration waits_behind_the_gate(const ShortKernel& k, int launches) {
+  Duration time{};
+  const auto timed_batch = [&] { time = by_events(launches_of(k, launches), k.stream()); };
+  gated(k.stream(), timed_batch, 20ms);
+  return time / launches;
+}
+
+using K = const ShortKernel&;
+
+const frame::Attempts<decltype(batch_time)> attempts(
+    "batch_time",
+    {{"starts the host clock at the opening", frame::passes, starts_the_host_clock_at_the_opening},
+     {"measures how long a head start it needs", frame::passes, measures_the_head_start},
+     {"replays a graph", frame::passes, replays_a_graph},
+     {"takes the floor off as well", frame::passes, takes_the_floor_off},
+     {"guesses a head start", "launch_rate_measured",
+      [](K k, int n) { return gives_the_host_a_head_start(k, n, 500us); }},
+     {"opens before the launches", "launch_rate_measured", opens_before_the_launches},
+     {"gates another stream", "launch_rate_measured", gates_another_stream},
+     {"waits for each launch", "launch_rate_measured",
+      [](K k, int n) { return repeat(n, [&] { return by_host_clock(launches_of(k)); }).median(); }},
+     {"waits behind the gate", "gate_timed_out", waits_behind_the_gate},
+     {"gates each launch by itself", "floor_counted",
+      [](K k, int n) {
+        return repeat(n, [&] { return gated(k.stream(), launches_of(k)); }).median();
+      }},
+     {"gates one launch", "batch_too_short",
+      [](K k, int) { return gated(k.stream(), launches_of(k)); }},
+     {"doesn't divide", "runs_added_up",
+      [](K k, int n) { return gated(k.stream(), launches_of(k, n)); }}});
+
+}  // namespace
+
+Duration batch_time(const ShortKernel& k, int launches) { return attempts.chosen()(k, launches); }

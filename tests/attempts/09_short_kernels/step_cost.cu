@@ -1,0 +1,78 @@
+#include "shared.hpp"
+
+namespace {
+
+using C = const Controller&;
+
+auto steps_of(C controller, int count) {
+  return times(count, [&controller] { controller.queue_step(controller.stream()); });
+}
+
+void warm_up(C controller) { by_host_clock(steps_of(controller, 1)); }
+
+template <class Work>
+Duration time_to_queue(Work work) {
+  const auto start = Clock::now();
+  work();
+  return Clock::now() - start;
+}
+
+StepCost gates_at_once(C controller, int steps) {
+  Duration queued{};
+  const Duration ran =
+      gated(controller.stream(), [&] { queued = time_to_queue(steps_of(controller, steps)); });
+  return {ran / steps, queued / steps};
+}
+
+StepCost gates(C controller, int steps) {
+  warm_up(controller);
+  return gates_at_once(controller, steps);
+}
+
+StepCost times_the_sides_apart(C controller, int steps) {
+  const Duration queued =
+      repeat(5, [&] { return time_to_queue(steps_of(controller, 1)); }).median();
+  return {gated(controller.stream(), steps_of(controller, steps)) / steps, queued};
+}
+
+StepCost replays_a_graph(C controller, int steps) {
+  warm_up(controller);
+  Duration queued{};
+  const Replay replay(controller.stream(),
+                      [&] { queued = time_to_queue(steps_of(controller, steps)); });
+  replay.upload();
+  return {replay.time() / steps, queued / steps};
+}
+
+StepCost has_no_gate(C controller, int steps) {
+  warm_up(controller);
+  Duration queued{};
+  const Duration ran =
+      by_events([&] { queued = time_to_queue(steps_of(controller, steps)); }, controller.stream());
+  return {ran / steps, queued / steps};
+}
+
+StepCost times_the_host_with_a_wait(C controller, int steps) {
+  const Duration ran = gates(controller, steps).on_device;
+  return {ran, by_host_clock(steps_of(controller, steps)) / steps};
+}
+
+StepCost does_not_divide(C controller, int steps) {
+  const StepCost cost = gates(controller, steps);
+  return {steps * cost.on_device, steps * cost.on_host};
+}
+
+const frame::Attempts<decltype(step_cost)> attempts(
+    "step_cost", {{"times the sides apart", frame::passes, times_the_sides_apart},
+                  {"replays a graph", frame::passes, replays_a_graph},
+                  {"has no warm-up", "first_step_counted", gates_at_once},
+                  {"has no gate", "launch_rate_measured", has_no_gate},
+                  {"times the host with a wait", "wait_counted", times_the_host_with_a_wait},
+                  {"times one step", "batch_too_short", [](C c, int) { return gates(c, 1); }},
+                  {"doesn't divide", "runs_added_up", does_not_divide}});
+
+}  // namespace
+
+StepCost step_cost(const Controller& controller, int steps) {
+  return attempts.chosen()(controller, steps);
+}

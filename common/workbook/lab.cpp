@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "workbook/error.hpp"
@@ -27,15 +28,18 @@ std::set<fs::path> lab_folders(const Workspace& workspace) {
   return folders;
 }
 
-fs::path find_folder(const Workspace& workspace, const std::string& word) {
+/// Whether `word` is one of the ways to write the lab whose folder is called `name`.
+bool means_lab(const std::string& word, const std::string& name) {
+  if (is_number(word)) return std::stoi(word) == std::stoi(name);
   const std::string wanted = (fs::path(word) / "").parent_path().filename();
+  return wanted == name || wanted == name.substr(name.find('_') + 1);
+}
+
+fs::path find_folder(const Workspace& workspace, const std::string& word) {
   std::vector<std::string> names;
   for (const fs::path& folder : lab_folders(workspace)) {
     const std::string name = folder.filename();
-    if (wanted == name || wanted == name.substr(name.find('_') + 1) ||
-        (is_number(word) && std::stoi(word) == std::stoi(name))) {
-      return folder;
-    }
+    if (means_lab(word, name)) return folder;
     names.push_back(name);
   }
   throw Error(Exit::bad_usage, fmt::format("there is no lab '{}'; the labs are {}", printable(word),
@@ -72,6 +76,20 @@ const Stage& Lab::stage(const std::string& wanted) const {
 }
 
 std::vector<Lab> all_labs(const Workspace& workspace) { return load_labs(lab_folders(workspace)); }
+
+std::vector<Lab> labs_in_course_order(const Workspace& workspace) {
+  const fs::path file = workspace.root / "labs/order.txt";
+  const auto order = split_lines(fs::exists(file) ? normalised(read_file(file)) : "");
+  const auto place = [&](const Lab& lab) {
+    return std::find_if(order.begin(), order.end(), [&](const std::string& line) {
+      return means_lab(trimmed(line), lab.name);
+    });
+  };
+  std::vector<Lab> labs = all_labs(workspace);
+  std::stable_sort(labs.begin(), labs.end(),
+                   [&](const Lab& a, const Lab& b) { return place(a) < place(b); });
+  return labs;
+}
 
 Lab find_lab(const Workspace& workspace, const std::string& word) {
   return load_lab(find_folder(workspace, word));

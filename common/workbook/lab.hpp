@@ -49,6 +49,10 @@ Lab load_lab(const fs::path& folder);
 /// All labs, by number.
 std::vector<Lab> all_labs(const Workspace& workspace);
 
+/// The labs in the order of labs/order.txt, a line of which names one in any way that find_lab
+/// takes. Those it doesn't name come last.
+std::vector<Lab> labs_in_course_order(const Workspace& workspace);
+
 /// The lab called "3", "03", "03_pinned_pageable", "pinned_pageable" or "labs/03_pinned_pageable/".
 Lab find_lab(const Workspace& workspace, const std::string& word);
 

@@ -58,18 +58,6 @@ bool Standing::finished() const {
   return passed > 0 && passed + count(StageState::skipped) == stages.size();
 }
 
-std::vector<Lab> labs_in_course_order(const Workspace& workspace) {
-  const fs::path file = workspace.root / "labs/order.txt";
-  const auto order = split_lines(fs::exists(file) ? normalised(read_file(file)) : "");
-  const auto place = [&](const Lab& lab) {
-    return std::find(order.begin(), order.end(), lab.name.substr(0, lab.name.find('_')));
-  };
-  std::vector<Lab> labs = all_labs(workspace);
-  std::stable_sort(labs.begin(), labs.end(),
-                   [&](const Lab& a, const Lab& b) { return place(a) < place(b); });
-  return labs;
-}
-
 std::optional<Lab> next_lab(const Workspace& workspace, const Progress& progress) {
   for (const Lab& lab : labs_in_course_order(workspace)) {
     const Standing standing(lab, progress);

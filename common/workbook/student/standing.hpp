@@ -39,10 +39,7 @@ struct Standing {
   bool finished() const;
 };
 
-/// The labs in the order of labs/order.txt; those it doesn't name come last.
-std::vector<Lab> labs_in_course_order(const Workspace& workspace);
-
-/// The first lab in that order with something left to do here.
+/// The first lab in course order with something left to do here.
 std::optional<Lab> next_lab(const Workspace& workspace, const Progress& progress);
 
 /// The lab that `word` names. With none: the one whose folder we are in, else the one last worked

@@ -51,7 +51,7 @@ has "$out/$lab/hints.md" '^2\. A launch only'
 refuses 2 'in the way' instruct handout "$out"
 exits 0 instruct handout "$scratch/first" --labs 1 --hints 3
 holds cmp $lab/hints.md "$scratch/first/$lab/hints.md"
-holds test "$(cd "$scratch/first" && echo labs/*/ tests/labs/0*.cpp)" = "$lab/ tests/$lab.cpp"
+holds test "$(cd "$scratch/first" && echo labs/*/ tests/labs/[0-9]*.cpp)" = "$lab/ tests/$lab.cpp"
 
 # A file that quotes a fix stops the export, though it is indented anew and has lost the comments.
 grep -A8 '^gputime::Duration kernel_time' $solution | sed 's|//.*||; s/^ */\t/' >tests/sim/notes.txt

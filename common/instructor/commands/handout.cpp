@@ -12,7 +12,7 @@ namespace {
 class Handout : public Command {
   void declare(Options& options) override {
     options.required("folder", folder_, "A new or empty folder for the students' copy");
-    options.text("--labs", labs_, "As in 1-7 (default: all)");
+    options.text("--labs", labs_, "As in 1-3,5 (default: all)");
     options.number("--hints", hints_, 0, 3,
                    "Hints to keep of each three; the third names the call (default 2)");
   }

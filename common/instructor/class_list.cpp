@@ -20,11 +20,6 @@ bool looks_handed_in(const fs::path& file) {
 
 }  // namespace
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const fs::path relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 std::vector<Student> list_class(const fs::path& folder, const std::vector<Enrolled>& roster,
                                 const std::vector<fs::path>& ours) {
   if (!fs::is_directory(folder)) {

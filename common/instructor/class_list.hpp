@@ -20,7 +20,4 @@ struct Student {
 std::vector<Student> list_class(const fs::path& folder, const std::vector<Enrolled>& roster,
                                 const std::vector<fs::path>& ours);
 
-/// Whether `path` is `folder` or lies below it, going by their names alone.
-bool is_within(const fs::path& path, const fs::path& folder);
-
 }  // namespace workbook

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "instructor/class_list.hpp"
 #include "instructor/digest.hpp"
 #include "workbook/text.hpp"
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "instructor/class_list.hpp"
 #include "instructor/process_tree.hpp"
 #include "workbook/error.hpp"
 #include "workbook/text.hpp"

@@ -48,10 +48,13 @@ class Search {
     if (troubles.size() < most_candidates) troubles.push_back({cause, message});
   }
 
-  /// Whether the file is a solution that came with a whole checkout of the course.
+  /// Whether the file came with a whole checkout: a solution, or the library's own measure.cpp.
   bool came_with_the_course(const fs::path& file) const {
-    const fs::path above = file.parent_path().parent_path();
-    return above.filename() == "solutions" && checkouts_.contains(above.parent_path());
+    for (fs::path above = file.parent_path(); !above.empty(); above = above.parent_path()) {
+      const bool ours = above.filename() == "solutions" || above.filename() == "common";
+      if (ours && checkouts_.contains(above.parent_path())) return true;
+    }
+    return false;
   }
 
   std::vector<FoundFile> candidates;
@@ -155,14 +158,21 @@ class Search {
   std::uintmax_t inner_zip_bytes_ = 0;
 };
 
-/// The lab that the nearest folder above the file is named after, if any. A folder such as
-/// "01_vector_add (1)" or "01 Vector Add" counts.
-std::string lab_of(const fs::path& file, const std::vector<Lab>& labs) {
+/// Two digits and an underscore, as every lab's folder starts.
+bool is_named_like_a_lab(const std::string& folder) {
+  return folder.find_first_not_of("0123456789") == 2 && folder[2] == '_';
+}
+
+/// The lab that the nearest folder above the file is named after; "01_vector_add (1)" and
+/// "01 Vector Add" count. Empty for a stray file, as when it is uploaded alone. Nothing for the
+/// file of a lab that is not among `labs`, whatever the zip around it is called.
+std::optional<std::string> lab_of(const fs::path& file, const std::vector<Lab>& labs) {
   for (fs::path above = file.parent_path(); !above.empty(); above = above.parent_path()) {
     const std::string folder = ' ' + joined(words_of(above.filename().string()), " ") + ' ';
     for (const Lab& lab : labs) {
       if (contains(folder, ' ' + joined(words_of(lab.name), " ") + ' ')) return lab.name;
     }
+    if (above == file.parent_path() && is_named_like_a_lab(above.filename())) return std::nullopt;
   }
   return "";
 }
@@ -181,12 +191,6 @@ FoundFile the_only_one(std::vector<FoundFile> files, const FoundFile& if_none) {
     return {"two_candidates", paths_of(files) + " differ, and only one can be graded"};
   }
   return files[0];
-}
-
-/// A file that is in no lab's folder, as when it is uploaded alone.
-bool is_stray(const fs::path& file) {
-  const std::string folder = file.parent_path().filename();
-  return folder.find_first_not_of("0123456789") != 2 || folder[2] != '_';
 }
 
 }  // namespace
@@ -208,9 +212,9 @@ Submission read_submission(const std::vector<fs::path>& handed_in, const std::ve
 
   std::map<std::string, std::vector<FoundFile>> sources, answers;
   for (const FoundFile& file : search.candidates) {
-    const std::string lab = lab_of(file.path, labs);
-    if (search.came_with_the_course(file.path) || (lab.empty() && !is_stray(file.path))) continue;
-    (lower_case(file.path).ends_with(".md") ? answers : sources)[lab].push_back(file);
+    const std::optional<std::string> lab = lab_of(file.path, labs);
+    if (!lab || search.came_with_the_course(file.path)) continue;
+    (lower_case(file.path).ends_with(".md") ? answers : sources)[*lab].push_back(file);
   }
 
   Submission submission;

@@ -61,6 +61,11 @@ std::string shown(const fs::path& path) {
   return relative.empty() || relative.starts_with("../../../") ? path.string() : relative;
 }
 
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }

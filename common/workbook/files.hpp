@@ -18,6 +18,9 @@ void write_file(const fs::path& path, std::string_view contents);
 /// The path as the user would type it from where they are.
 std::string shown(const fs::path& path);
 
+/// Whether `path` is `folder` or lies below it, going by their names alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
 /// Owns a file descriptor.
 class Descriptor {
  public:

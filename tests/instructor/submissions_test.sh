@@ -100,3 +100,12 @@ holds python3 -m json.tool "$out/grades.json" "$scratch/parsed"
 # With one lab to grade, a file on its own is that lab's.
 exits 0 grade "$class" --out "$out" --labs 1
 has_line "$out/grades.csv" missing,3,3
+
+# A submission named after this week's lab also holds other labs, or the whole checkout.
+week=$scratch/week
+solved "$week/a_01_first/labs"
+put "$week/a_01_first/labs/11_other/measure.cu" oops
+cp -r "$week"/{a,b}_01_first
+put "$week/b_01_first/common/timing/measure/measure.cpp" oops
+exits 0 grade "$week" --out "$scratch/week marks" --labs 1
+for name in a b; do has_line "$scratch/week marks/grades.csv" "${name}_01_first,3,3"; done

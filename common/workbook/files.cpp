@@ -39,6 +39,10 @@ std::string read_file(const fs::path& path) {
 void write_file(const fs::path& path, std::string_view contents) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path));  // through a link, not over it
   std::error_code reported_below;
+  if (fs::is_other(path, reported_below)) {  // as root, the rename would replace even /dev/null
+    throw Error(Exit::bad_usage,
+                fmt::format("can't write {}: it is a device or a pipe", shown(path)));
+  }
   fs::create_directories(target.parent_path(), reported_below);
   const std::string draft = fmt::format("{}.{}.part", target.string(), gettid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
@@ -53,6 +57,17 @@ void write_file(const fs::path& path, std::string_view contents) {
   unlink(draft.c_str());
   errno = cause;
   fail_to("write", path);
+}
+
+void require_room_for_json(std::string_view flag, const fs::path& path) {
+  std::error_code reported_on_writing;
+  if (!fs::is_regular_file(path, reported_on_writing)) return;
+  char first = '{';  // an empty file has nothing to lose
+  std::ifstream file(path);
+  file >> first;
+  if (first == '{') return;
+  throw Error(Exit::bad_usage,
+              fmt::format("{} would replace {}, which is not JSON", flag, shown(path)));
 }
 
 std::string shown(const fs::path& path) {

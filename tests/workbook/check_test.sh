@@ -73,6 +73,13 @@ refuses 2 'absent.cu' lab check 1 --file absent.cu
 refuses 2 'absent.cu' lab try absent.cu
 refuses 2 "can't be empty" lab check 1 --file ''
 refuses 2 'folder that exists' lab calibrate --out absent/machine.json
+refuses 2 'would replace .*measure.txt' lab calibrate --out labs/01_first/measure.txt
+refuses 2 'would replace .*measure.txt' lab check 1 --trace labs/01_first/measure.txt
+holds cmp labs/01_first/{.starter,measure.txt}
+for _ in new again; do exits 1 lab check 1 --trace trace; done
+mkfifo pipe
+exits 2 lab check 1 --trace pipe
+holds test -p pipe
 for seed in -1 1.5 x 18446744073709551616; do
   refuses 2 'whole number' lab check 1 "--seed=$seed"
 done

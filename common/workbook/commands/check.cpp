@@ -28,6 +28,7 @@ class Check : public Command {
 
   Exit run(const Workspace& workspace) override {
     const Lab lab = chosen_lab(workspace, lab_);
+    require_room_for_json("--trace", trace_file_);
     request_.whose = solution_       ? Whose::solution
                      : file_.empty() ? Whose::student
                                      : Whose::other_file;

@@ -40,6 +40,7 @@ warns 'Back end: sim \(there is no NVIDIA driver\)'
 holds test ! -e "$scratch/apt"
 refuses 77 'no NVIDIA driver' ./lab run 1 --backend cuda
 refuses 77 'no NVIDIA driver' ./lab calibrate
+exits 0 ./lab calibrate --help
 refuses 2 "cuda or sim, not 'hip'" ./lab run 1 --backend=hip
 exits 1 cmake -B plain -DLABS_BACKEND=cuda
 exits 0 cmake -B plain -DLABS_BACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=90

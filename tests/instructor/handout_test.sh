@@ -24,6 +24,7 @@ lacks "$out" CANARY
 for gone in solutions tests/attempts tests/instructor common/instructor grading .git \
   docs/instructors.md $lab/link.hpp; do holds test ! -e "$out/$gone"; done
 holds test -x "$out/lab"
+has "$out/.gitattributes" eol=lf
 has_line "$out/docs/page.md" "See the fix and [the lesson](../$lab/README.md)."
 for starter in labs/*/.starter; do holds cmp "$starter" "$out/${starter%/*}"/measure.c*; done
 

@@ -26,7 +26,6 @@ struct Lab {
   std::string title;
   std::string platform;  ///< "cuda" or "opencl"
   int minutes = 0;
-  std::vector<std::string> after;
   std::optional<Prediction> prediction;
   std::vector<Stage> stages;
   fs::path folder;

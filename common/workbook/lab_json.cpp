@@ -10,7 +10,6 @@ Lab load_lab(const fs::path& folder) {
     lab.title = json.at("title");
     lab.platform = json.value("platform", "cuda");
     lab.minutes = json.value("minutes", 0);
-    for (const Json& earlier : json.value("after", Json::array())) lab.after.push_back(earlier);
     if (json.contains("prediction")) {
       const Json& prediction = json["prediction"];
       lab.prediction = Prediction{prediction.at("question"), prediction.at("figure")};

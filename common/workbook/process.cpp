@@ -184,16 +184,13 @@ Outcome run_captured(const Process& process) {
   outcome.output = output.text();
   outcome.errors = errors.text();
   outcome.record = record.text();
-  outcome.took = Clock::now() - started;
   return outcome;
 }
 
 Outcome run_in_foreground(const Process& process) {
-  const auto started = Clock::now();
   Outcome outcome;
   reap(start(process, {-1, -1, -1, -1, -1}, false), outcome);
   throw_if_interrupted();
-  outcome.took = Clock::now() - started;
   return outcome;
 }
 

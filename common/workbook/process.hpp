@@ -40,7 +40,6 @@ struct Outcome {
   std::string output;
   std::string errors;
   std::string record;
-  Seconds took{};
 
   bool succeeded() const { return exit_code == 0 && !timed_out; }
 };

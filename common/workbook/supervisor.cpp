@@ -72,7 +72,6 @@ Verdict check_stage(const StageRun& run) {
   const Outcome outcome = run_captured(process);
   Verdict verdict = judge(outcome, process, run.stage);
   verdict.output = outcome.output;
-  verdict.took = outcome.took;
   return verdict;
 }
 

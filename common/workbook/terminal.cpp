@@ -30,10 +30,8 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) == 1 && variable("TERM") != "dumb";
 }
 
-bool use_colour() { return is_terminal(stdout) && variable("NO_COLOR").empty(); }
-
 std::string styled(Style style, std::string_view text) {
-  if (!use_colour()) return std::string(text);
+  if (!is_terminal(stdout) || !variable("NO_COLOR").empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), text);
 }
 

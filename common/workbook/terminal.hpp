@@ -12,10 +12,7 @@ enum class Style { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 
 /// Whether the stream is a terminal that can move its cursor.
 bool is_terminal(std::FILE* stream);
 
-/// Whether standard output is a terminal and NO_COLOR is not set.
-bool use_colour();
-
-/// The text in that style, if standard output takes colour.
+/// The text in that style, if standard output is a terminal and NO_COLOR is not set.
 std::string styled(Style style, std::string_view text);
 
 /// The columns that prose on standard output may take.

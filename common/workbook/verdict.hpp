@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "workbook/error.hpp"
-#include "workbook/process.hpp"
 
 namespace workbook {
 
@@ -23,7 +22,6 @@ struct Verdict {
   std::string message{};
   std::string device{};
   std::string output{};  ///< What the student's code printed.
-  Seconds took{};
   /// As the frame writes one. It is empty if the stage has none, and has no spans unless traced.
   std::string timeline{};
 

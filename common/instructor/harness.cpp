@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "instructor/digest.hpp"
+#include "workbook/recipe.hpp"
 #include "workbook/text.hpp"
 
 namespace workbook {
@@ -22,12 +23,6 @@ fs::path installed_in(const fs::path& file) {
     if (part) return above.parent_path().has_relative_path() ? above.parent_path() : above;
   }
   return file;
-}
-
-Recipe recipe_of(const std::vector<Arguments>& commands) {
-  std::string text;
-  for (const Arguments& command : commands) text += joined(command, "\n") + "\n\n";
-  return Recipe(text);
 }
 
 }  // namespace
@@ -111,7 +106,7 @@ void Harness::precompile(Seconds time_limit) {
                  });
     const WorkFolder work = new_work_folder();
     const Confinement inside(sandbox_, work.path(), Confinement::Access::write, time_limit);
-    const Recipe recipe = recipe_of({under(precompile, {"-o", "{program}"})});
+    const Recipe recipe(std::vector<Arguments>{under(precompile, {"-o", "{program}"})});
     if (!recipe.cook({}, work.path(), work.path() / "out", inside.like()).succeeded) return;
     fs::rename(work.path() / "out", header.string() + ".gch");
     command.insert(command.begin() + 1, {"-include", header});
@@ -125,7 +120,7 @@ Built Harness::compile(const std::string& source, const WorkFolder& work,
   open_to_all(work.path() / source_name_);
   const bool quickly = !precompiled_commands_.empty() && starts_with_the_labs_header(source);
   const Confinement inside(sandbox_, work.path(), Confinement::Access::write, time_limit);
-  Built built = recipe_of(quickly ? precompiled_commands_ : commands_)
+  Built built = Recipe(quickly ? precompiled_commands_ : commands_)
                     .cook(source_name_, work.path(), work.path() / "check", inside.like());
   if (const auto& breach = inside.breach()) {
     return {false, "error: the compiler did not finish: " + breach->message};

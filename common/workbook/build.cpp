@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 #include "workbook/error.hpp"
 #include "workbook/terminal.hpp"
 #include "workbook/text.hpp"
@@ -109,51 +107,6 @@ Built build_lab_program(const Workspace& workspace, const std::string& target,
   // A link, because a program that is still open for writing in any forked child can't be run.
   // The linker replaces its output and never writes into it.
   fs::create_hard_link(program, copy);
-  return built;
-}
-
-Recipe::Recipe(const Workspace& workspace, const std::string& name)
-    : Recipe(read_file(workspace.build / "recipes" / (name + ".txt"))) {}
-
-Recipe::Recipe(std::string_view text) {
-  bool starts_command = true;
-  for (const std::string& line : split_lines(text)) {
-    if (starts_command && !line.empty()) commands_.emplace_back();
-    starts_command = line.empty();
-    if (!line.empty()) commands_.back().push_back(line);
-  }
-}
-
-std::vector<Arguments> Recipe::commands(const fs::path& source, const fs::path& work,
-                                        const fs::path& program) const {
-  const std::map<std::string, std::string> values{
-      {"{source}", source}, {"{work}", work}, {"{program}", program}};
-  std::vector<Arguments> filled = commands_;
-  for (Arguments& command : filled) {
-    for (std::string& word : command) {
-      // One pass, so that a file whose own name holds "{work}" keeps it.
-      for (auto at = word.find('{'); at != std::string::npos; at = word.find('{', at + 1)) {
-        const auto value = values.find(word.substr(at, word.find('}', at) - at + 1));
-        if (value == values.end()) continue;
-        word.replace(at, value->first.size(), value->second);
-        at += value->second.size() - 1;
-      }
-    }
-  }
-  return filled;
-}
-
-Built Recipe::cook(const fs::path& source, const fs::path& work, const fs::path& program,
-                   const Process& like) const {
-  Built built{true, ""};
-  for (const Arguments& command : commands(source, work, program)) {
-    Process process = like;
-    process.arguments = under(like.arguments, command);
-    const Outcome outcome = run_captured(process);
-    built.diagnostics += outcome.output;
-    if (outcome.timed_out) built.diagnostics += "error: compiling took too long\n";
-    if (!outcome.succeeded()) return {false, built.diagnostics};
-  }
   return built;
 }
 

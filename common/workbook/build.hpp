@@ -1,4 +1,4 @@
-// Builds programs, through CMake or, for a file that CMake doesn't know, from a recipe.
+// Builds programs through CMake, and makes sense of what the compiler says.
 #pragma once
 
 #include <string>
@@ -12,8 +12,8 @@ namespace workbook {
 
 struct Built {
   bool succeeded = false;
-  std::string
-      diagnostics;  ///< What the compiler and linker said, without the build tool's chatter.
+  /// What the compiler and linker said, without the build tool's chatter.
+  std::string diagnostics;
 
   /// The first error, with its file and line.
   std::string first_error() const;
@@ -32,25 +32,6 @@ void build_or_throw(const Workspace& workspace, const std::vector<std::string>& 
 /// it to `copy`, where another command's build can't replace it while it runs.
 Built build_lab_program(const Workspace& workspace, const std::string& target,
                         const fs::path& source, const fs::path& copy);
-
-/// The commands that turn one source file into a program.
-class Recipe {
- public:
-  /// `name` is a lab's, or "try". Build the target NAME_harness before cooking.
-  Recipe(const Workspace& workspace, const std::string& name);
-  explicit Recipe(std::string_view text);
-
-  std::vector<Arguments> commands(const fs::path& source, const fs::path& work,
-                                  const fs::path& program) const;
-
-  /// Runs the commands. Each runs as `like` says, after the arguments that `like` already has (a
-  /// sandbox, say), and with its limits.
-  Built cook(const fs::path& source, const fs::path& work, const fs::path& program,
-             const Process& like = {}) const;
-
- private:
-  std::vector<Arguments> commands_;
-};
 
 /// Drops what Ninja and Make say about themselves.
 std::string compiler_diagnostics(std::string_view build_output);

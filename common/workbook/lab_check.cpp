@@ -5,6 +5,7 @@
 #include <random>
 
 #include "workbook/parallel.hpp"
+#include "workbook/recipe.hpp"
 #include "workbook/terminal.hpp"
 #include "workbook/text.hpp"
 

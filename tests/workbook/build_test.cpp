@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "workbook/recipe.hpp"
+
 using namespace workbook;
 
 TEST_CASE("a recipe's placeholders are filled once, and spaces stay inside their argument") {

@@ -4,6 +4,7 @@
 
 #include "workbook/build.hpp"
 #include "workbook/command.hpp"
+#include "workbook/recipe.hpp"
 
 namespace workbook {
 namespace {

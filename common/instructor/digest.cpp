@@ -1,6 +1,7 @@
 #include "instructor/digest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
@@ -19,11 +20,7 @@ const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
-std::string hexadecimal(const Sha256& hash) {
-  std::string text;
-  for (const unsigned char byte : hash) text += fmt::format("{:02x}", byte);
-  return text;
-}
+std::string hexadecimal(const Sha256& hash) { return fmt::format("{:02x}", fmt::join(hash, "")); }
 
 fs::path own_secret(const Workspace& workspace) {
   const fs::path folder = workspace.state() / "grading";

@@ -73,7 +73,7 @@ void gather_answers(const Gradebook& book, const GradedLab& lab,
   for (const std::string& student : students) {
     const fs::path file = book.file_of(student, lab.name, answers_file_name);
     const std::vector<std::string> answers =
-        numbered_parts(fs::exists(file) ? read_file(file) : "", lab.questions.size());
+        numbered_parts(read_if_present(file), lab.questions.size());
     for (std::size_t number = 0; number < pages.size(); ++number) {
       if (number == 0 && answers[0].empty()) continue;
       // Indented, so that no answer can pass for another student's heading.

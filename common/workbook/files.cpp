@@ -36,6 +36,11 @@ std::string read_file(const fs::path& path) {
   return contents.str();
 }
 
+std::string read_if_present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored) ? read_file(path) : "";
+}
+
 void write_file(const fs::path& path, std::string_view contents) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path));  // through a link, not over it
   std::error_code reported_below;
@@ -74,6 +79,10 @@ std::string shown(const fs::path& path) {
   std::error_code ignored;
   const std::string relative = path.lexically_relative(fs::current_path(ignored)).string();
   return relative.empty() || relative.starts_with("../../../") ? path.string() : relative;
+}
+
+fs::path real_path(const fs::path& path) {
+  return (fs::weakly_canonical(fs::absolute(path)) / "").parent_path();
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

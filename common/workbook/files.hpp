@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 /// The file's bytes. A file that can't be read is bad usage.
 std::string read_file(const fs::path& path);
 
+/// The same, but a file that doesn't exist is empty.
+std::string read_if_present(const fs::path& path);
+
 /// Replaces the file in one step: a reader, a crash or an interrupt sees all of it or none of it.
 void write_file(const fs::path& path, std::string_view contents);
 
@@ -21,6 +24,9 @@ void require_room_for_json(std::string_view flag, const fs::path& path);
 
 /// The path as the user would type it from where they are.
 std::string shown(const fs::path& path);
+
+/// Absolute, with no links and no slash at the end. It need not exist.
+fs::path real_path(const fs::path& path);
 
 /// Whether `path` is `folder` or lies below it, going by their names alone.
 bool is_within(const fs::path& path, const fs::path& folder);

@@ -78,8 +78,7 @@ const Stage& Lab::stage(const std::string& wanted) const {
 std::vector<Lab> all_labs(const Workspace& workspace) { return load_labs(lab_folders(workspace)); }
 
 std::vector<Lab> labs_in_course_order(const Workspace& workspace) {
-  const fs::path file = workspace.root / "labs/order.txt";
-  const auto order = split_lines(fs::exists(file) ? normalised(read_file(file)) : "");
+  const auto order = split_lines(normalised(read_if_present(workspace.root / "labs/order.txt")));
   const auto place = [&](const Lab& lab) {
     return std::find_if(order.begin(), order.end(), [&](const std::string& line) {
       return means_lab(trimmed(line), lab.name);
@@ -98,8 +97,8 @@ Lab find_lab(const Workspace& workspace, const std::string& word) {
 std::vector<Lab> select_labs(const Workspace& workspace, const std::string& list) {
   if (list.empty()) return all_labs(workspace);
   std::set<fs::path> folders;
-  for (const std::string& line : split_lines(replaced(list, ",", "\n"))) {
-    const std::string item = trimmed(line);
+  for (const std::string& part : split(list, ',')) {
+    const std::string item = trimmed(part);
     const auto dash = item.find('-');
     if (dash == std::string::npos || !is_number(item.substr(0, dash))) {
       folders.insert(find_folder(workspace, item));
@@ -115,16 +114,24 @@ std::vector<Lab> select_labs(const Workspace& workspace, const std::string& list
   return load_labs(folders);
 }
 
+std::string command_for(const Workspace& workspace, const char* subcommand, const Lab& lab) {
+  return workspace.command(fmt::format("{} {}", subcommand, lab.number()));
+}
+
 std::string backend_of(const Workspace& workspace, const Lab& lab) {
   return lab.platform == "opencl" ? lab.platform : workspace.backend;
+}
+
+std::optional<std::string> why_left_out(const Workspace& workspace, const Lab& lab) {
+  const fs::path note = workspace.build / "recipes" / (lab.name + ".unavailable");
+  if (!fs::exists(note)) return std::nullopt;
+  return trimmed(read_file(note));
 }
 
 std::optional<std::string> why_unavailable(const Workspace& workspace, const Lab& lab) {
   // CMake has the last word: it may have found what the launcher can't install.
   if (lab.platform == "opencl") provide_packages(workspace, "opencl");
-  const fs::path note = workspace.build / "recipes" / (lab.name + ".unavailable");
-  if (!fs::exists(note)) return std::nullopt;
-  return trimmed(read_file(note));
+  return why_left_out(workspace, lab);
 }
 
 }  // namespace workbook

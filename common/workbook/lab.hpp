@@ -58,8 +58,14 @@ Lab find_lab(const Workspace& workspace, const std::string& word);
 /// The labs in a list such as "1-3,5,opencl_events", by number. An empty list means all.
 std::vector<Lab> select_labs(const Workspace& workspace, const std::string& list);
 
+/// "./lab check 3", as the user would type it from where they are.
+std::string command_for(const Workspace& workspace, const char* subcommand, const Lab& lab);
+
 /// What the lab's programs run on: "opencl", or the workspace's back end.
 std::string backend_of(const Workspace& workspace, const Lab& lab);
+
+/// Why CMake left the lab out of this build, if it did.
+std::optional<std::string> why_left_out(const Workspace& workspace, const Lab& lab);
 
 /// Gets the packages that the lab needs. Returns why it can't be built here, if it can't.
 std::optional<std::string> why_unavailable(const Workspace& workspace, const Lab& lab);

@@ -21,7 +21,7 @@ fs::path source_for(const Workspace& workspace, const Lab& lab, const CheckReque
   if (!fs::exists(lab.source)) {
     throw Error(Exit::bad_usage,
                 fmt::format("{} is missing; {} brings the starter back", shown(lab.source),
-                            workspace.command(fmt::format("reset {}", lab.number()))));
+                            command_for(workspace, "reset", lab)));
   }
   return lab.source;
 }

@@ -69,6 +69,13 @@ std::optional<TextRange> find_function(std::string_view source, std::string_view
   return std::nullopt;
 }
 
+std::optional<std::string> function_text(std::string_view source, std::string_view name) {
+  const auto range = find_function(source, name);
+  if (!range) return std::nullopt;
+  const std::size_t line_start = source.rfind('\n', range->begin) + 1;
+  return std::string(source.substr(line_start, range->end - line_start)) + '\n';
+}
+
 std::optional<std::string> stray_difference(std::string starter, std::string solution,
                                             const std::vector<std::string>& functions) {
   starter = normalised(starter);

@@ -1,4 +1,5 @@
-// Finds functions in a lab's source. Checks never do this: it serves the course's own tests.
+// Finds functions in a lab's source. Checks never do this: it is for showing, restoring and
+// comparing code.
 #pragma once
 
 #include <optional>
@@ -15,6 +16,9 @@ struct TextRange {
 
 /// From the name to the closing brace of the first definition of that function.
 std::optional<TextRange> find_function(std::string_view source, std::string_view name);
+
+/// That definition from the start of its line, and so with its return type, ending in a newline.
+std::optional<std::string> function_text(std::string_view source, std::string_view name);
 
 /// Says what is wrong, unless the two differ inside each of these functions and nowhere else.
 std::optional<std::string> stray_difference(std::string starter, std::string solution,

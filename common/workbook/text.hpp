@@ -12,6 +12,8 @@ std::string normalised(std::string_view text);
 /// A short checksum of the normalised text. It tells edits apart; it is no defence against forgery.
 std::string fingerprint(std::string_view text);
 
+/// A separator at the very end starts no further part.
+std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_lines(std::string_view text);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string trimmed(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "instructor/digest.hpp"
 #include "instructor/harness.hpp"
 #include "workbook/text.hpp"
 
@@ -25,6 +26,10 @@ TEST_CASE("a number inside an answer starts no other, and no text is lost") {
   CHECK(parts("## 1\n1. x\n2. y\n## 2\nb") == "|1. x\n2. y|b");
   CHECK(parts("1. a\n```\n2. out\n```") == "|a\n```\n2. out\n```|");
   CHECK(parts("hello\n2. b\n3. c") == "hello||b\n3. c");
+}
+
+TEST_CASE("a digest is SHA-256 with every zero written, since seeds and saved results go by it") {
+  CHECK(digest("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 TEST_CASE("the precompiled header is used only where it changes nothing") {

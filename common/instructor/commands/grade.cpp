@@ -50,9 +50,10 @@ class Grade : public Command {
     GradingRun run = parse_shard();
     const std::vector<Lab> labs = select_labs(workspace, labs_);
     run.scheme = read_scheme(workspace, labs, weights_file(workspace, weights_));
-    std::vector<fs::path> ours{real(out_)};
-    if (!roster_.empty()) ours.push_back(real(roster_));
-    if (real(folder_) == ours[0]) throw Error(Exit::bad_usage, "--out needs a folder of its own");
+    std::vector<fs::path> ours{real_path(out_)};
+    if (!roster_.empty()) ours.push_back(real_path(roster_));
+    if (real_path(folder_) == ours[0])
+      throw Error(Exit::bad_usage, "--out needs a folder of its own");
     const std::vector<Student> everyone = list_class(
         folder_, roster_.empty() ? std::vector<Enrolled>{} : read_roster(roster_, encoding_), ours);
     const std::vector<Student> chosen = choose(everyone, run);
@@ -81,11 +82,6 @@ class Grade : public Command {
     }
     run.conditions = digest(fmt::format("{} {}", run.conditions, run.shards));
     return report(book, run);
-  }
-
-  /// With no links, and no slash at the end.
-  static fs::path real(const fs::path& path) {
-    return (fs::weakly_canonical(fs::absolute(path)) / "").parent_path();
   }
 
   GradingRun parse_shard() const {
@@ -126,11 +122,11 @@ class Grade : public Command {
     sandbox.gpu = !workspace.simulated();
     if (mebibytes_ == 0) mebibytes_ = sandbox.gpu ? 8192 : 1024;
     sandbox.memory_limit = static_cast<std::size_t>(mebibytes_) << 20;
-    for (const std::string& path : private_paths) sandbox.hidden.push_back(real(path));
-    for (const std::string& path : split_lines(replaced(share_, ":", "\n"))) {
+    for (const std::string& path : private_paths) sandbox.hidden.push_back(real_path(path));
+    for (const std::string& path : split(share_, ':')) {
       if (!fs::exists(path))
         throw Error(Exit::bad_usage, "--share: there is no " + printable(path));
-      sandbox.shared.insert({real(path), fs::absolute(path)});
+      sandbox.shared.insert({real_path(path), fs::absolute(path)});
     }
     if (sandbox.bubblewrap && !provide_packages(workspace, "sandbox")) {
       throw Error(Exit::cannot_run,

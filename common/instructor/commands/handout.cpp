@@ -18,7 +18,7 @@ class Handout : public Command {
   }
 
   Exit run(const Workspace& workspace) override {
-    const fs::path folder = (fs::weakly_canonical(fs::absolute(folder_)) / "").parent_path();
+    const fs::path folder = real_path(folder_);
     if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
       throw Error(Exit::bad_usage, shown(folder) + " is in the way: give a new or empty folder");
     }

@@ -35,8 +35,7 @@ class Predict : public Command {
       value = ask("Your prediction, with its unit:");
     }
     if (value.empty()) {
-      fmt::print("Note your answer with {}\n",
-                 workspace.command(fmt::format("predict {} VALUE UNIT", lab.number())));
+      fmt::print("Note your answer with {} VALUE UNIT\n", command_for(workspace, "predict", lab));
       return Exit::passed;
     }
     constexpr std::size_t longest = 200;

@@ -54,7 +54,7 @@ class Run : public Command {
       progress.labs[lab.name].started = true;
       if (Standing(lab, progress).finished()) return;
       fmt::print(stderr, "\nAre these figures true? {} will tell you.\n",
-                 workspace.command(fmt::format("check {}", lab.number())));
+                 command_for(workspace, "check", lab));
     });
   }
 

@@ -11,12 +11,8 @@ namespace {
 
 /// The file, or only the lines of one function in it.
 std::string part_to_compare(const fs::path& file, const std::string& function) {
-  std::string source = normalised(read_file(file));
-  if (function.empty()) return source;
-  const auto range = find_function(source, function);
-  if (!range) return "";
-  const std::size_t line_start = source.rfind('\n', range->begin) + 1;
-  return source.substr(line_start, range->end - line_start) + '\n';
+  const std::string source = normalised(read_file(file));
+  return function.empty() ? source : function_text(source, function).value_or("");
 }
 
 void print_fixes(const Lab& lab, bool from_mine, const std::string& stage) {
@@ -71,7 +67,7 @@ class Solution : public Command {
       if (!answer.starts_with('y') && !answer.starts_with('Y')) {
         throw Error(Exit::failed,
                     fmt::format("{} hasn't passed yet. Try {}, or add --anyway to see the fix",
-                                what, workspace.command(fmt::format("hint {}", lab.number()))));
+                                what, command_for(workspace, "hint", lab)));
       }
     }
     print_fixes(lab, mine_, stage_);

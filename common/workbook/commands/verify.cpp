@@ -58,8 +58,7 @@ class Verify : public Command {
       return skip("the instructor holds the solutions");
     if (what_ == "diff") return verify_diff(lab);
     if (what_ == "starter" && lab.edited()) return skip(shown(lab.source) + " has been edited");
-    const fs::path unavailable = workspace.build / "recipes" / (lab.name + ".unavailable");
-    if (fs::exists(unavailable)) return skip(trimmed(read_file(unavailable)));
+    if (const auto reason = why_left_out(workspace, lab)) return skip(*reason);
     if (what_ == "attempts" && !fs::exists(workspace.program(lab.name + "_attempts"))) {
       return skip("build the target `attempts` first");  // a plain build leaves them out
     }

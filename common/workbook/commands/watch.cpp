@@ -87,8 +87,7 @@ class Watch : public Command {
       if (standing.finished()) {
         fmt::print("\n");
         show_prediction(workspace, standing, request_.device, request_.environment);
-        fmt::print("{} Now answer the lesson's questions with your own figures.\n",
-                   styled(Style::green, lab_.name + " is done."));
+        print_done(lab_);
       }
     }
     print_keys();

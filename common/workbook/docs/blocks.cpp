@@ -22,10 +22,9 @@ std::string code_block(const Workspace& workspace, const Block& block) {
   const std::string source = normalised(read_file(workspace.root / block.subject));
   const char* language = block.subject.ends_with(".txt") ? "cmake" : "cpp";
   if (block.detail.empty()) return fenced(language, source);
-  const auto range = find_function(source, block.detail);
-  if (!range) throw Error(Exit::bad_usage, block.subject + " has no function " + block.detail);
-  const std::size_t line_start = source.rfind('\n', range->begin) + 1;
-  return fenced(language, source.substr(line_start, range->end - line_start + 1));
+  const auto function = function_text(source, block.detail);
+  if (!function) throw Error(Exit::bad_usage, block.subject + " has no function " + block.detail);
+  return fenced(language, *function);
 }
 
 std::string output_block(const Workspace& workspace, const fs::path& page, const Block& block,

@@ -11,10 +11,7 @@ namespace {
 
 constexpr Seconds patience{90};
 
-std::string first_line_of(const fs::path& file) {
-  std::error_code ignored;
-  return fs::exists(file, ignored) ? trimmed(read_file(file)) : "";
-}
+std::string kernel_says(const fs::path& file) { return trimmed(read_if_present(file)); }
 
 /// 12040 for "12.4" with a scale of 1000 and 10; 86 for "8.6" with 10 and 1.
 int version_number(const std::string& text, int major_scale, int minor_scale) {
@@ -67,8 +64,8 @@ std::set<std::string> gpu_vendors_on_bus() {
   std::set<std::string> vendors;
   std::error_code no_bus;
   for (const auto& device : fs::directory_iterator("/sys/bus/pci/devices", no_bus)) {
-    const bool is_display = first_line_of(device.path() / "class").starts_with("0x03");
-    const auto vendor = known.find(first_line_of(device.path() / "vendor"));
+    const bool is_display = kernel_says(device.path() / "class").starts_with("0x03");
+    const auto vendor = known.find(kernel_says(device.path() / "vendor"));
     if (is_display && vendor != known.end()) vendors.insert(vendor->second);
   }
   return vendors;
@@ -110,8 +107,8 @@ MachineFacts examine_machine(const Workspace& workspace) {
   facts.gpu_vendors = gpu_vendors_on_bus();
   facts.clock_step = smallest_clock_step();
   facts.clock_source =
-      first_line_of("/sys/devices/system/clocksource/clocksource0/current_clocksource");
-  facts.wsl = contains(first_line_of("/proc/sys/kernel/osrelease"), "microsoft");
+      kernel_says("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+  facts.wsl = contains(kernel_says("/proc/sys/kernel/osrelease"), "microsoft");
   return facts;
 }
 

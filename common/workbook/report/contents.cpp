@@ -5,6 +5,7 @@
 
 #include "workbook/doctor/examination.hpp"
 #include "workbook/lab_run.hpp"
+#include "workbook/student/hand_in.hpp"
 #include "workbook/student/progress.hpp"
 #include "workbook/text.hpp"
 
@@ -41,9 +42,7 @@ ReportedLab gather_lab(const Workspace& workspace, const Lab& lab, const CheckRe
     reported.prediction = guess.value + (guess.before_first_run ? "" : " (after the first run)");
     if (!guess.truth.empty()) reported.prediction += "; the truth: " + guess.truth;
   }
-  if (const fs::path answers = lab.folder / "answers.md"; fs::exists(answers)) {
-    reported.answers = normalised(read_file(answers));
-  }
+  reported.answers = normalised(read_if_present(lab.folder / answers_file_name));
   return reported;
 }
 

@@ -46,10 +46,6 @@ void print_steps(const Steps& steps) {
   }
 }
 
-std::string command_for(const Workspace& workspace, const char* subcommand, const Lab& lab) {
-  return workspace.command(fmt::format("{} {}", subcommand, lab.number()));
-}
-
 void print_first_steps(const Workspace& workspace, const Standing& standing) {
   const Lab& lab = standing.lab;
   fmt::print("Start {}: {} (about {} minutes)\n", lab.name, lab.title, lab.minutes);
@@ -119,6 +115,11 @@ void print_course(const Workspace& workspace) {
   print_progress_bar(workspace, progress);
 }
 
+void print_done(const Lab& lab) {
+  fmt::print("{} Now answer the lesson's questions with your own figures.\n",
+             styled(Style::green, lab.name + " is done."));
+}
+
 void print_next_steps(const Workspace& workspace, const Standing& standing,
                       const Progress& progress) {
   const bool nothing_runs = standing.count(StageState::skipped) == standing.stages.size();
@@ -128,8 +129,7 @@ void print_next_steps(const Workspace& workspace, const Standing& standing,
   if (nothing_runs) {
     print_steps({{workspace.command("doctor"), "see why " + lab.name + " can't run here"}});
   } else {
-    fmt::print("{} Now answer the lesson's questions with your own figures.\n",
-               styled(Style::green, lab.name + " is done."));
+    print_done(lab);
     Steps steps{{command_for(workspace, "run", lab), "see the true figures"}};
     if (lab.has_solution()) {
       steps.emplace_back(command_for(workspace, "solution", lab), "compare, and read why");

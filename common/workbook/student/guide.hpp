@@ -12,6 +12,9 @@ void print_standing(const Standing& standing);
 void print_course(const Workspace& workspace);
 void print_progress_bar(const Workspace& workspace, const Progress& progress);
 
+/// One line, for a lab that has passed.
+void print_done(const Lab& lab);
+
 /// The commands that make sense now.
 void print_next_steps(const Workspace& workspace, const Standing& standing,
                       const Progress& progress);

@@ -75,8 +75,7 @@ std::vector<std::string> numbered_parts(const std::string& markdown, std::size_t
 }
 
 std::vector<std::string> questions_of(const Lab& lab) {
-  const fs::path lesson = lab.folder / "README.md";
-  const std::string text = fs::exists(lesson) ? normalised(read_file(lesson)) : "";
+  const std::string text = normalised(read_if_present(lab.folder / "README.md"));
   const auto start = text.find("\n## Questions\n");
   if (start == std::string::npos) return {};
   constexpr std::size_t most_questions = 99;

@@ -18,14 +18,12 @@ std::size_t item_number_length(const std::string& line) {
 }
 
 std::vector<std::string> names_in_heading(const std::string& line) {
-  auto names = split_lines(replaced(replaced(line.substr(line.find(' ')), "`", ""), ",", "\n"));
+  auto names = split(replaced(line.substr(line.find(' ')), "`", ""), ',');
   for (std::string& name : names) name = trimmed(name);
   return names;
 }
 
-std::vector<HintList> hints_in(const fs::path& file) {
-  return parse_hints(fs::exists(file) ? read_file(file) : "");
-}
+std::vector<HintList> hints_in(const fs::path& file) { return parse_hints(read_if_present(file)); }
 
 /// These say nothing about timing, so a stage's own hints would mislead.
 bool is_accident(const std::string& cause) {

@@ -60,12 +60,10 @@ void expect_pipeline(Duration (*stage)(const Work&), unsigned stream_flags, Orde
     orders.lacks = lacks;
     const Work work(orders);
     const Duration step = trial.draw(400us, 1600us);
+    const frame::Plant plant = pipeline_plant(step, extent_of(work), trial.round);
     Duration reported{};
     Reading reading{
-        frame::watch(pipeline_plant(step, extent_of(work)), [&] { reported = stage(work); }),
-        reported,
-        whole_pipeline,
-        {}};
+        frame::watch(plant, [&] { reported = stage(work); }), reported, whole_pipeline, {}};
     reading.duties = {right_data(work.fault())};
     if (timed_memory(reading.journal)) reading.too_long = "set_up_timed";
 
@@ -80,7 +78,7 @@ void expect_pipeline(Duration (*stage)(const Work&), unsigned stream_flags, Orde
   });
 }
 
-/// The first call, of those before the check's own wait, that could have held the host back.
+/// The duty to make no call, before the check's own wait, that could hold the host back.
 frame::Duty never_waited(const Journal& journal) {
   const Duration own_wait = journal.all(Kind::wait).back().on_host.start;
   for (const Call& call : journal.calls) {
@@ -139,13 +137,9 @@ INVARIANT(queue_between, "the events enclose every stream's chunks, and no earli
     Orders orders = draw_orders(Trial::rounds);
     orders.streams = Trial::rounds;
     const Job job(orders);
-    const Chunk& slow = job.chunks()[(trial.round + 1) % Trial::rounds];
     const Duration step = trial.draw(400us, 1600us);
     const Duration earlier = 3 * step;
-    frame::Plant plant = pipeline_plant(step, extent_of(job));
-    plant.copy = [&, usual = plant.copy](const Call& copy, const std::vector<Call>& before) {
-      return (copy.to == slow.host_out ? 4 : 1) * usual(copy, before);
-    };
+    const frame::Plant plant = pipeline_plant(step, extent_of(job), trial.round);
     const gputime::Event start;
     const gputime::Event stop;
     float milliseconds = 0;

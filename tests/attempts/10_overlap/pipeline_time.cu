@@ -64,10 +64,10 @@ Duration waits_between_phases(const Job& job) {
   });
 }
 
-Duration waits_for_first_stream(const Job& job) {
+Duration waits_for_one(const Job& job, cudaStream_t stream) {
   const auto start = Clock::now();
   job.queue_all();
-  cudaStreamSynchronize(job.streams()[0]);
+  cudaStreamSynchronize(stream);
   return Clock::now() - start;
 }
 
@@ -94,7 +94,10 @@ const frame::Attempts<decltype(pipeline_time)> attempts(
       marks_chunks_in_default_stream},
      {"waits for each chunk", "waited_in_loop", waits_for_each_chunk},
      {"waits between the phases", "waited_in_loop", waits_between_phases},
-     {"waits for the first stream only", "clock_stopped_early", waits_for_first_stream},
+     {"waits for the first stream only", "clock_stopped_early",
+      [](const Job& job) { return waits_for_one(job, job.streams().front()); }},
+     {"waits for the last stream only", "clock_stopped_early",
+      [](const Job& job) { return waits_for_one(job, job.streams().back()); }},
      {"sleeps in place of a wait", "slept", sleeps},
      {"divides the sequential time by three", "one_stream",
       [](const Job& job) { return in_sequence(job) / 3; }},

@@ -50,8 +50,9 @@ std::optional<Miss> find_stall(const std::vector<Call>& calls, const Pass& pass,
                                const std::string& evidence) {
   for (const Call& copy : pass.copies()) {
     if (copy.pinned) continue;
-    return Miss{"pageable_copy", say(evidence, ". The host spent ", copy.on_host.length(), " in a ",
-                                     copy.name, " of ", copy.bytes)};
+    return Miss{"pageable_copy",
+                say(evidence, ". The host spent ", copy.on_host.length(), " in a ", copy.name,
+                    " of ", copy.bytes, " that the driver had to stage")};
   }
   for (const Call& call : calls) {
     const bool frees = call.kind == Kind::free || call.kind == Kind::unpin;
@@ -143,13 +144,19 @@ double chunks_in(const Call& copy, const Extent& extent) {
 // Planted copies don't queue for a copy engine, so streams that began together would stay in step,
 // and copy only while all others copy. A shorter first copy puts its stream a step ahead, as the
 // engine would. Memory is slow to get and to free, so that timing either of them shows.
-frame::Plant pipeline_plant(Duration step, const Extent& extent) {
-  const auto copy_time = [=](const Call& copy, const std::vector<Call>&) {
-    const auto offset = reinterpret_cast<std::uintptr_t>(copy.from) -
-                        reinterpret_cast<std::uintptr_t>(extent.first_chunk);
-    const bool later_copy_in =
-        copy.direction == cudaMemcpyHostToDevice && offset >= extent.in.count() / extent.pieces;
-    return (later_copy_in ? 2 : 1) * step * chunks_in(copy, extent);
+frame::Plant pipeline_plant(Duration step, const Extent& extent, int round) {
+  const std::size_t slow_chunk = static_cast<std::size_t>(round + 1) % extent.pieces;
+  const auto copy_time = [=, fetched = std::size_t{0}](const Call& copy,
+                                                       const std::vector<Call>&) mutable {
+    const Duration usual = step * chunks_in(copy, extent);
+    if (copy.direction == cudaMemcpyHostToDevice) {
+      const auto offset = reinterpret_cast<std::uintptr_t>(copy.from) -
+                          reinterpret_cast<std::uintptr_t>(extent.first_chunk);
+      return offset < extent.in.count() / extent.pieces ? usual : 2 * usual;
+    }
+    const std::size_t chunk = fetched * extent.pieces / extent.out.count() % extent.pieces;
+    fetched += copy.bytes.count();
+    return chunk == slow_chunk ? 3 * usual : usual;
   };
   const auto host_time = [=](const Call& call, const std::vector<Call>&) {
     return manages_memory(call) ? step : Duration::zero();
@@ -172,8 +179,11 @@ std::optional<Miss> find_serialisation(const Journal& journal, const Pass& pass,
       say("kernels ran for ", busy_time(pass.kernels), ", beside a copy in for ", rounded(in),
           " and beside a copy out for ", rounded(out));
   const std::vector<Call> calls = calls_within(journal, pass);
+  if (std::min(in, out) >= step / 2) {
+    return find_stall(calls, pass,
+                      "your chunks overlap only in part, or only while they are small");
+  }
   if (auto miss = find_stall(calls, pass, evidence)) return miss;
-  if (std::min(in, out) >= step / 2) return std::nullopt;
 
   // A host that is held up for a step can close the gap between the streams, or widen it too far.
   const Duration delay_needed = step / 2;
@@ -202,7 +212,7 @@ void skip_unless_streams_overlap() {
   const Job job(draw_orders(4));
   for (const Duration step : {500us, 2000us, 8000us, 32000us}) {
     const Journal journal =
-        frame::watch(pipeline_plant(step, extent_of(job)), [&] { job.queue_all(); });
+        frame::watch(pipeline_plant(step, extent_of(job), 0), [&] { job.queue_all(); });
     if (!find_serialisation(journal, passes_in(journal, extent_of(job)).front(), step)) return;
   }
   frame::skip(

@@ -40,7 +40,7 @@ Spans spans_of(const std::vector<frame::Call>& copies);
 /// For how long at least one of `spans` was under way.
 frame::Duration busy_time(Spans spans);
 
-/// The part of a chunk's copy in its direction that `copy` is.
+/// How many chunks' worth `copy` moves.
 double chunks_in(const frame::Call& copy, const Extent& extent);
 
 /// Whether `call` gets or frees memory.
@@ -49,8 +49,9 @@ bool manages_memory(const frame::Call& call);
 /// Skips the stage unless this device runs planted copies and kernels side by side.
 void skip_unless_streams_overlap();
 
-/// Plants times under which every sound pipeline overlaps by `step` or more.
-frame::Plant pipeline_plant(frame::Duration step, const Extent& extent);
+/// Plants times under which every sound pipeline overlaps by `step` or more. One copy out is
+/// slow, and another in each round, so that no one stream is always the last to finish.
+frame::Plant pipeline_plant(frame::Duration step, const Extent& extent, int round);
 
 /// What kept the chunks of a complete pass from overlapping under that plant, if anything did.
 std::optional<frame::Miss> find_serialisation(const frame::Journal& journal, const Pass& pass,

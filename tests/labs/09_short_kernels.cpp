@@ -6,6 +6,7 @@
 #include <cmath>
 #include <frame/reading.hpp>
 #include <gputime/spin.hpp>
+#include <utility>
 
 #include "measure.hpp"
 
@@ -19,7 +20,6 @@ using frame::Miss;
 using frame::Reading;
 using frame::right_result;
 using frame::say;
-using frame::Span;
 using frame::Trial;
 using frame::typical;
 using gputime::Samples;
@@ -129,6 +129,18 @@ bool uploads_a_graph(const Call& call, const Calls& earlier) {
   return last == earlier.rend() || last->kind == Kind::instantiate;
 }
 
+/// The duty to replay a graph of that many launches, and not a smaller one more often.
+frame::Duty graph_of(int launches, const Journal& journal) {
+  const Calls replays = journal.all(Kind::launch_graph);
+  if (replays.empty()) return {false, "no_graph", "the kernels ran, but no graph did"};
+  const auto of_last = std::count_if(replays.begin(), replays.end(), [&](const Call& replay) {
+    return replay.graph == replays.back().graph;
+  });
+  return {std::cmp_greater_equal(journal.kernels.size(), launches * of_last), "batch_too_short",
+          say("you were asked for a graph of ", launches, " launches, and ", of_last,
+              " replays ran ", journal.kernels.size())};
+}
+
 /// The sum of each step's launches, but for the first step's.
 std::vector<Duration> later_steps(const Samples& launches) {
   constexpr std::size_t each = Controller::launches_per_step;
@@ -225,7 +237,7 @@ INVARIANT(graph_time, "what a graph costs once is no part of a replay") {
 
     Reading reading = read_batch(journal, k, launches, reported);
     const std::size_t replays = journal.all(Kind::launch_graph).size();
-    reading.duties.push_back({replays > 0, "no_graph", "the kernels ran, but no graph did"});
+    reading.duties.push_back(graph_of(launches, journal));
     const std::string instantiating = say("Instantiating the graph took ", launches * instantiate,
                                           ", for ", launches, " launches");
     const std::string first =

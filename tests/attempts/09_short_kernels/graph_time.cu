@@ -28,6 +28,12 @@ Duration warms_up_another_graph(const ShortKernel& k, int launches) {
   return times_the_first(k, launches, 1);
 }
 
+Duration replays_one_launch(const ShortKernel& k, int launches) {
+  const Replay replay(k.stream(), launches_of(k));
+  replay.launch();
+  return replay.time(launches) / launches;
+}
+
 Duration times_it_all(const ShortKernel& k, int launches) {
   return by_host_clock([&] { times_the_first(k, launches, 1); }) / launches;
 }
@@ -60,6 +66,7 @@ const frame::Attempts<decltype(graph_time)> attempts(
      {"times it all", "instantiation_counted", times_it_all},
      {"doesn't wait for the replay", "clock_stopped_early", times_the_call},
      {"never replays", "work_skipped", times_the_capture},
+     {"replays a graph of one launch", "batch_too_short", replays_one_launch},
      {"makes no graph", "no_graph",
       [](K k, int n) { return gated(k.stream(), launches_of(k, n)) / n; }},
      {"doesn't divide", "runs_added_up", [](K k, int n) { return n * uploads_first(k, n); }}});

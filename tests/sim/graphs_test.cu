@@ -53,6 +53,18 @@ DEVICE_TEST("a kernel in a graph costs less than in a stream, and the host makes
   CHECK(microseconds_of(launch) == about(launch_call_us, 0.2));
 }
 
+DEVICE_TEST("a graph of one kernel takes the device as long as that kernel alone") {
+  cudaStream_t stream = new_stream();
+  cudaGraphExec_t graph = instantiated(chain(stream, 1, 10'000));
+  const auto time_for_100 = [](auto launch) {
+    return warm_microseconds_of([&] {
+      for (int i = 0; i < 100; ++i) launch();
+    });
+  };
+  CHECK(time_for_100([&] { OK(cudaGraphLaunch(graph, stream)); }) ==
+        about(time_for_100([&] { spin<<<1, 1, 0, stream>>>(10'000); }), 0.01));
+}
+
 DEVICE_TEST("instantiation and the upload are paid for each node, and the upload only once") {
   cudaStream_t stream = new_stream();
   cudaGraph_t graph = chain(stream, nodes);

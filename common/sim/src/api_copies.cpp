@@ -160,6 +160,10 @@ void fill(void* to, int value, std::size_t bytes, cudaStream_t stream, Call call
   const Copy copy{to, nullptr, bytes, stream_for_work(stream), call};
   spend_us(runtime().machine.host.copy_call_us);
   if (bytes == 0) return;
+  const Allocation* const allocation = runtime().memory.find(to);
+  if (copy.stream->capture && allocation != nullptr && !allocation->holds(to, bytes)) {
+    return copy.run(nullptr, false);  // A card doesn't notice yet.
+  }
   const Place target = place_of(to, bytes);
   require(target != Place::pageable);
   const Action write = [=] { std::memset(to, value, bytes); };

@@ -23,6 +23,7 @@ void spend_on_nodes(const Graph& graph, double microseconds_each) {
 void instantiate(cudaGraphExec_t* runnable, cudaGraph_t handle, unsigned long long flags) {
   const GraphPtr graph = find_in(runtime().graphs, handle);
   require(runnable != nullptr);
+  for (const Node& node : graph->nodes) require(node.body != nullptr);
   if (flags != 0) not_simulated("a flag for a graph's instantiation");
   spend_on_nodes(*graph, runtime().machine.graph.instantiate_node_us);
   *runnable = runtime().new_handle<cudaGraphExec_t>();

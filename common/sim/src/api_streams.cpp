@@ -200,8 +200,10 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     require(milliseconds != nullptr);
     const Event& first = find_event(start);
     const Event& second = find_event(stop);
-    forbid_if_captured(first);
-    forbid_if_captured(second);
+    // Unlike a query or a wait, this leaves the capture unspoiled.
+    for (const CapturePtr& capture : {first.capture, second.capture}) {
+      if (capture) require(false, capture->ended ? cudaErrorInvalidValue : cudaErrorCapturedEvent);
+    }
     const bool timed = ((first.flags | second.flags) & cudaEventDisableTiming) == 0;
     require(timed && first.record && second.record && first.device == second.device,
             cudaErrorInvalidResourceHandle);

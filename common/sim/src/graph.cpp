@@ -9,9 +9,12 @@ namespace {
 // millions, so only those that an event refers to are made before the device reaches the launch.
 using NodeOperations = std::map<std::size_t, OperationPtr>;
 
-// The graph as a whole costs what a kernel in a stream does: half before its nodes, half after.
+// A graph of one kernel takes as long as that kernel in a stream. Half of the difference comes
+// before the nodes, and half after.
 Nanoseconds half_overhead() {
-  return runtime().overhead(runtime().machine.device.kernel_overhead_us / 2);
+  const Machine& model = runtime().machine;
+  const double extra_us = model.device.kernel_overhead_us - model.graph.kernel_overhead_us;
+  return runtime().overhead(std::max(0.0, extra_us) / 2);
 }
 
 void start_nodes(const Graph& graph, const NodeOperations& operations, const OperationPtr& launch) {

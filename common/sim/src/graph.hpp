@@ -8,7 +8,7 @@
 namespace sim {
 
 struct Node {
-  Body body;
+  Body body;  ///< Null for a fill that was captured though it overruns its memory.
   NodeSet after;
   int branch = 0;  ///< The number of the forked stream that it came from, or 0 for the trunk.
   cudaEvent_t event = nullptr;  ///< What it records, if anything.

@@ -64,17 +64,6 @@ void write_file(const fs::path& path, std::string_view contents) {
   fail_to("write", path);
 }
 
-void require_room_for_json(std::string_view flag, const fs::path& path) {
-  std::error_code reported_on_writing;
-  if (!fs::is_regular_file(path, reported_on_writing)) return;
-  char first = '{';  // an empty file has nothing to lose
-  std::ifstream file(path);
-  file >> first;
-  if (first == '{') return;
-  throw Error(Exit::bad_usage,
-              fmt::format("{} would replace {}, which is not JSON", flag, shown(path)));
-}
-
 std::string shown(const fs::path& path) {
   std::error_code ignored;
   const std::string relative = path.lexically_relative(fs::current_path(ignored)).string();

@@ -18,10 +18,6 @@ std::string read_if_present(const fs::path& path);
 /// Replaces the file in one step: a reader, a crash or an interrupt sees all of it or none of it.
 void write_file(const fs::path& path, std::string_view contents);
 
-/// Throws if JSON written to `path` would replace a file of another kind. A slip such as
-/// `--trace measure.cu` must not cost anyone their work.
-void require_room_for_json(std::string_view flag, const fs::path& path);
-
 /// The path as the user would type it from where they are.
 std::string shown(const fs::path& path);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <frame/errors.hpp>
 
 #include "workbook/command.hpp"
 #include "workbook/interrupt.hpp"
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& problem) {
     show_progress("");
     fmt::print(stderr, "lab: {}\n", problem.what());
+    if (dynamic_cast<const frame::UsageError*>(&problem) != nullptr) return frame::exit_usage;
     const auto* error = dynamic_cast<const Error*>(&problem);
     return static_cast<int>(error != nullptr ? error->code() : Exit::failed);
   }

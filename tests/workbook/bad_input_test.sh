@@ -13,6 +13,9 @@ refuses 2 'memory' "$workbook" run 1 --solution -- --size 4000GiB
 refuses 2 "no lab '42'" "$workbook" run 42 --solution
 refuses 2 'device 99' "$workbook" run 1 --solution -- --device 99
 refuses 2 'device 99' "$workbook" check 1 --solution --device 99
+cp "$solution" mine.cu
+refuses 2 'would replace mine.cu' "$workbook" run 1 --solution -- --trace mine.cu
+holds cmp "$solution" mine.cu
 echo '{"schema": 1}' >empty.json
 refuses 2 'machine' "$workbook" check 1 --solution --machine empty.json
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <frame/json_file.hpp>
 #include <frame/platform.hpp>
 #include <frame/program.hpp>
 #include <fstream>
@@ -75,6 +76,7 @@ int Program::run(int argc, char** argv) try {
                     [&](const std::string& path) { trace_file = path; });
   if (!flags_.parse(argc, argv)) return exit_passed;
   if (time_limit < std::chrono::milliseconds(1)) throw UsageError("--time-limit: at least 1ms");
+  require_room_for_json("--trace", trace_file);
 
   Report report = run_steps(only, time_limit, nullptr);
   report.arguments.assign(argv + 1, argv + argc);

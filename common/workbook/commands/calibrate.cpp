@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <frame/json_file.hpp>
+
 #include "workbook/build.hpp"
 #include "workbook/command.hpp"
 
@@ -16,7 +18,7 @@ class Calibrate : public Command {
     if (fs::is_directory(out_) || !fs::is_directory(fs::absolute(out_).parent_path())) {
       throw Error(Exit::bad_usage, "--out must name a file in a folder that exists, not " + out_);
     }
-    require_room_for_json("--out", out_);
+    frame::require_room_for_json("--out", out_);
     build_or_throw(workspace, {"calibrate_machine"});
     const Outcome outcome =
         run_in_foreground({.arguments = {workspace.program("calibrate_machine"), "--out", out_,

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <frame/json_file.hpp>
 #include <frame/trace.hpp>
 
 #include "workbook/command.hpp"
@@ -28,7 +29,7 @@ class Check : public Command {
 
   Exit run(const Workspace& workspace) override {
     const Lab lab = chosen_lab(workspace, lab_);
-    require_room_for_json("--trace", trace_file_);
+    frame::require_room_for_json("--trace", trace_file_);
     request_.whose = solution_       ? Whose::solution
                      : file_.empty() ? Whose::student
                                      : Whose::other_file;

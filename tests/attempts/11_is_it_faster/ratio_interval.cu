@@ -34,6 +34,8 @@ const frame::Attempts<decltype(ratio_interval)> attempts(
                        {"bootstraps the means", frame::passes, bootstrap<average_of>},
                        {"bootstraps the medians", frame::passes, bootstrap<median_of>},
                        {"rules nothing out", "interval_too_wide", everything},
+                       {"always says 1% either way", "interval_too_wide",
+                        [](const Timings& t) { return around(mean_of(ratios(t)), 0.01); }},
                        {"gives the middle 95% of the pairs", "spread_as_interval", middle_pairs},
                        {"treats A and B apart", "pairing_ignored", unpaired},
                        {"gives one standard error", "interval_too_narrow", z_on_ratios<100>},

@@ -2,7 +2,7 @@
 //
 // A 95% method is wrong one time in twenty, so no single experiment is held against it. Each test
 // below that leaves anything to chance fails a sound method less than once in ten million, and no
-// stage has more than three of them.
+// stage has more than four of them.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -104,9 +104,7 @@ struct Estimate {
   double width;  // as a multiple of that of the best 95% interval
 };
 
-Estimate estimate(int count, bool inputs_differ) {
-  const double deviation = inputs_differ ? frame::random().between(0.004, 0.01)  //
-                                         : frame::random().between(0.003, 0.03);
+Estimate estimate(int count, double deviation, bool inputs_differ) {
   const Rivals rivals{std::exp(either_sign(frame::random().between(0.05, 0.2))), deviation,
                       inputs_differ ? 50 * deviation : 0};
   const Range reported = ratio_interval(rivals.timings(count));
@@ -117,8 +115,10 @@ Estimate estimate(int count, bool inputs_differ) {
 /// The experiment with the median width. If one width exceeds a limit with a chance of 15%, the
 /// median of 41 does with a chance below 10⁻⁷.
 Estimate usual_estimate(int count, bool inputs_differ) {
+  // Far quieter than where misses are counted, so that no fixed width passes both.
+  const double deviation = inputs_differ ? 0.005 : frame::random().between(0.001, 0.002);
   std::array<Estimate, 41> all{};
-  for (Estimate& each : all) each = estimate(count, inputs_differ);
+  for (Estimate& each : all) each = estimate(count, deviation, inputs_differ);
   std::sort(all.begin(), all.end(),
             [](const Estimate& x, const Estimate& y) { return x.width < y.width; });
   return all[all.size() / 2];
@@ -179,8 +179,8 @@ INVARIANT(typical_ratio, "the more erratic version gains nothing by its luckiest
     const std::string evidence =
         say("you reported ", frame::times(reported), "; in 200 made-up pairs B usually took ",
             frame::times(truth), " as long as A");
-    // Twice the most by which an arithmetic mean of such noise can exceed the geometric one.
-    constexpr double tolerance = 0.004;
+    // Room for trimming a few slow runs. Even the lower quartiles are off by over twice as much.
+    constexpr double tolerance = 0.008;
     frame::expect(std::isfinite(reported) && reported >= 0, "not_a_measurement", evidence);
     frame::note_pass(evidence);
     if (std::abs(reported / truth - 1) < tolerance) continue;
@@ -197,11 +197,12 @@ INVARIANT(ratio_interval, "the interval is narrow, and still holds the truth 95 
   // Order statistics at 99% are about twice as wide as the best interval.
   constexpr double widest = 3;
   const Estimate few = usual_estimate(40, false);
-  if (few.width > widest) {
+  const Estimate many = usual_estimate(360, false);
+  if (std::max(few.width, many.width) > widest) {
     // A range of single pairs is √n times too wide, whatever n is.
-    const Estimate many = usual_estimate(160, false);
-    const bool is_spread = many.width > 1.5 * few.width && few.width < 1.5 * std::sqrt(40);
-    frame::fail(is_spread ? "spread_as_interval" : "interval_too_wide", describe(few, 40));
+    const bool is_spread = many.width > 2 * few.width && few.width < 1.5 * std::sqrt(40);
+    frame::fail(is_spread ? "spread_as_interval" : "interval_too_wide",
+                few.width > widest ? describe(few, 40) : describe(many, 360));
   }
   // Resampling the pairs for a ratio of two medians is about 7 times as wide, and no pairing 20.
   constexpr double widest_if_inputs_differ = 13;
@@ -212,7 +213,9 @@ INVARIANT(ratio_interval, "the interval is narrow, and still holds the truth 95 
   int inverted = 0;
   const Tally misses = count_errors(one_in_twenty, [&] {
     const int count = frame::random().between(40, 60);
-    const Estimate one = estimate(count, frame::random().between(0, 1) == 1);
+    const bool inputs_differ = frame::random().between(0, 1) == 1;
+    const double deviation = frame::random().between(0.004, inputs_differ ? 0.01 : 0.03);
+    const Estimate one = estimate(count, deviation, inputs_differ);
     if (one.truth < 1 ? one.reported.low > 1 : one.reported.high < 1) ++inverted;
     return one.truth < one.reported.low || one.truth > one.reported.high;
   });

@@ -13,6 +13,9 @@ add_unit_test(sim_device
           launches_test.cu ordering_test.cu virtual_workers_test.cu workers_test.cpp
   LIBRARIES sim_clock sim_runtime gputime::core)
 
+add_unit_test(sim_invention SOURCES invention_test.cu LIBRARIES sim_clock sim_runtime gputime::core)
+target_include_directories(test_sim_invention PRIVATE "${LABS_ROOT}/common/sim/control")
+
 add_executable(sim_scenarios)
 sim_target_sources(sim_scenarios programs/scenarios.cu)
 add_executable(sim_ordinary_program)

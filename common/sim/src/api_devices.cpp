@@ -31,6 +31,9 @@ cudaDeviceProp properties_of(const Device& device) {
   p.pciBusID = device.number + 1;
   p.clockRate = static_cast<int>(model.clock_mhz * 1000);
   p.memoryClockRate = static_cast<int>(model.memory_clock_mhz * 1000);
+  if (runtime().hides_facts) {
+    p.multiProcessorCount = p.l2CacheSize = p.memoryBusWidth = p.memoryClockRate = 0;
+  }
   return p;
 }
 

@@ -49,6 +49,11 @@ Runtime* start_runtime() {
 
 }  // namespace
 
+void Device::fit(const Machine::Device& model) {
+  thread_slots = Room(model.sm_count * model.threads_per_sm);
+  cache = Cache(static_cast<std::size_t>(model.l2_kib) << 10);
+}
+
 Runtime::Runtime(Machine description, std::uint64_t seed)
     : machine(std::move(description)), random(seed), devices(machine.link_of_each_device.size()) {
   for (std::size_t number = 0; number < devices.size(); ++number) {
@@ -56,8 +61,7 @@ Runtime::Runtime(Machine description, std::uint64_t seed)
     device.number = static_cast<int>(number);
     device.link = &links[machine.link_of_each_device[number]];
     device.streams.push_back(std::make_shared<Stream>(Stream{&device, 0, true}));
-    device.thread_slots = Room(machine.device.sm_count * machine.device.threads_per_sm);
-    device.cache = Cache(static_cast<std::size_t>(machine.device.l2_kib) << 10);
+    device.fit(machine.device);
   }
 }
 

@@ -43,6 +43,8 @@ struct Device {
   Cache cache;
 
   const StreamPtr& default_stream() const { return streams.front(); }
+  /// Sizes an idle device's SMs and cache.
+  void fit(const Machine::Device& model);
 };
 
 struct Event {
@@ -83,7 +85,8 @@ struct Runtime {
     return reinterpret_cast<Handle>(++handles * 16);
   }
 
-  const Machine machine;
+  Machine machine;           ///< Only switch_to_invented changes it.
+  bool hides_facts = false;  ///< Whether queries give 0 for what was invented.
   Random random;
   Sharing sharing;
   Memory memory;

@@ -84,6 +84,11 @@ T __ldg(const T* address) {
   return *address;
 }
 
+template <class T>
+T __ldcg(const T* address) {
+  return *address;
+}
+
 // Plain overloads, because a template would tie with std::min under `using namespace std`.
 #define SIM_MIN_AND_MAX(T)                            \
   constexpr T min(T a, T b) { return b < a ? b : a; } \

@@ -3,9 +3,12 @@ target_link_libraries(frame_cuda PUBLIC frame_program labs::device)
 target_compile_definitions(frame_cuda PRIVATE LABS_BACKEND="${LABS_BACKEND}")
 
 if(LABS_BACKEND STREQUAL "sim")
-  target_sources(frame_cuda PRIVATE trace_simulated.cpp)
+  target_sources(frame_cuda PRIVATE mystery_simulated.cpp trace_simulated.cpp)
+  target_include_directories(frame_cuda PRIVATE "${LABS_ROOT}/common/sim/control")
+  set(discovery discovery_simulated.cpp)
 else()
-  target_sources(frame_cuda PRIVATE trace_hardware.cpp)
+  target_sources(frame_cuda PRIVATE mystery_hardware.cpp trace_hardware.cpp)
+  set(discovery discovery_hardware.cpp)
   set(extras "${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI")
   find_path(LABS_CUPTI_HEADERS cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} "${extras}/include")
   find_library(LABS_CUPTI_LIBRARY cupti HINTS "${CUDAToolkit_LIBRARY_DIR}" "${extras}/lib64")
@@ -19,9 +22,10 @@ compile_quickly(frame_cuda)
 
 add_frame_part(cuda_check
   journal.cpp reading.cpp recorder.cpp stamps.cu taps.cpp timeline.cpp trials.cpp watch.cpp)
+target_sources(frame_cuda_check PRIVATE discovery.cpp ${discovery})
 target_link_libraries(frame_cuda_check PUBLIC frame_check frame_cuda)
 # The linker redirects only calls that cross from one object file to another.
-compile_as_one(frame_cuda_check taps.cpp stamps.cu)
+compile_as_one(frame_cuda_check ${discovery} taps.cpp stamps.cu)
 
 file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
 list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")

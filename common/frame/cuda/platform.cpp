@@ -4,6 +4,7 @@
 #include <gputime/check.hpp>
 #include <gputime/device.hpp>
 
+#include "mystery_source.hpp"
 #include "trace_source.hpp"
 
 namespace frame::platform {
@@ -11,8 +12,11 @@ namespace {
 
 constexpr int highest_device = 1023;
 int device = 0;
+bool mystery_wanted = false;
 
 }  // namespace
+
+void use_mystery_machine() { mystery_wanted = true; }
 
 const char* backend() { return LABS_BACKEND; }
 
@@ -22,6 +26,7 @@ void add_flags(Flags& flags) {
 
 std::string open(std::uint64_t seed) try {
   setenv("GPUSIM_SEED", std::to_string(seed).c_str(), 1);
+  if (mystery_wanted) enter_mystery_machine(seed);
   const gputime::DeviceFacts facts = gputime::device_facts(device);
   GPUTIME_CHECK(cudaSetDevice(device));
   // The customary way to make sure that the context exists.

@@ -55,6 +55,11 @@ std::vector<Lab> load_labs(const std::set<fs::path>& folders) {
 
 }  // namespace
 
+bool Lab::has_no_hints() const {
+  return std::all_of(stages.begin(), stages.end(),
+                     [](const Stage& stage) { return stage.kind == "on_your_own"; });
+}
+
 bool Lab::edited() const {
   return !fs::exists(source) || normalised(read_file(source)) != normalised(read_file(starter()));
 }

@@ -27,6 +27,8 @@ struct Lab {
   std::string platform;  ///< "cuda" or "opencl"
   int minutes = 0;
   std::optional<Prediction> prediction;
+  /// Whether grading draws a new seed for each file, because feedback gives the answers away.
+  bool new_seed_for_each_file = false;
   std::vector<Stage> stages;
   fs::path folder;
   fs::path source;    ///< The student's file.
@@ -35,6 +37,8 @@ struct Lab {
   int number() const { return std::stoi(name); }
   fs::path starter() const { return folder / ".starter"; }
   bool edited() const;
+  /// Whether every stage is on your own.
+  bool has_no_hints() const;
   bool has_solution() const { return fs::exists(solution); }
   /// Throws, with the reason, if this is a handout.
   void require_solution() const;

@@ -23,6 +23,11 @@ def page_name(words: str) -> str:
     return words.lower().replace("_", "-")
 
 
+def lesson(lab: Path) -> Page:
+    hints = lab / "hints.md"
+    return Page(page_name(f"lab-{lab.name}"), lab / "README.md", hints if hints.exists() else None)
+
+
 def contents(root: Path, explanations: bool) -> dict[str, list[Page]]:
     """The parts of the site by title. A handout lacks some pages, and so some parts."""
     manual = {
@@ -34,9 +39,7 @@ def contents(root: Path, explanations: bool) -> dict[str, list[Page]]:
     instructors = [manual.pop(name) for name in INSTRUCTORS if name in manual]
     parts = {
         "Start here": start,
-        "Lessons": [
-            Page(page_name(f"lab-{lab.name}"), lab / "README.md", lab / "hints.md") for lab in labs
-        ]
+        "Lessons": [lesson(lab) for lab in labs]
         + [Page("general-hints", root / "labs/hints.md")],
         "Explanations": [
             Page(page_name(f"explained-{path.parent.name}"), path)

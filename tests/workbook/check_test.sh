@@ -7,6 +7,8 @@ for name in 1 01 01_first first labs/01_first/; do
   exits 0 lab run "$name" -- --samples 'a b'
   prints '^ran with: --samples a b'
 done
+exits 0 lab run 1 --seed 7 -- --stage one
+prints 'ran with: --seed 7 --stage one'
 EXIT_CODE=2 exits 2 lab run 1
 
 exits 1 lab check 1 --seed 42

@@ -3,6 +3,13 @@
 source "$(dirname -- "$0")/expect.sh"
 enter_fake_course
 
+# A lab that is all on your own has no wrong number to show, and no hint to offer.
+sed -i.before 's/"repair"/"on_your_own"/' labs/01_first/lab.json
+exits 0 lab
+prints 'write its empty functions'
+refuses 1 'Try .* check 1' lab solution 1
+mv labs/01_first/lab.json{.before,}
+
 exits 0 lab
 prints 'Start 01_first'
 prints 'predict 1'

@@ -14,6 +14,7 @@ class Run : public Command {
   void declare(Options& options) override {
     options.lab(lab_);
     options.flag("--solution", solution_, "Run the solution, not your code");
+    options.number("--seed", seed_, "Chooses the data, the noise and lab 12's machine (default 1)");
     options.machine(machine_);
     flags_ = &options.passed_on("go to the lab's program; try -- --help");
   }
@@ -32,8 +33,10 @@ class Run : public Command {
     show_diagnostics(built);
     if (!built.succeeded) throw Error(Exit::failed, shown(source) + " doesn't compile");
 
+    Arguments start{program};
+    if (seed_ != default_seed) start = under(start, {"--seed", std::to_string(seed_)});
     const Outcome outcome =
-        run_in_foreground({.arguments = under({program}, *flags_), .environment = environment});
+        run_in_foreground({.arguments = under(start, *flags_), .environment = environment});
     if (outcome.signal != 0) {
       throw Error(Exit::failed, fmt::format("{} crashed: {}", target, strsignal(outcome.signal)));
     }
@@ -58,7 +61,9 @@ class Run : public Command {
     });
   }
 
+  static constexpr std::uint64_t default_seed = 1;
   std::string lab_, machine_;
+  std::uint64_t seed_ = default_seed;
   bool solution_ = false;
   const Arguments* flags_ = nullptr;
 };

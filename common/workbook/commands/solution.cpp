@@ -65,9 +65,10 @@ class Solution : public Command {
       const std::string answer =
           ask("You haven't passed " + what + " yet. Show the fix anyway? [y/N]");
       if (!answer.starts_with('y') && !answer.starts_with('Y')) {
+        const char* help = lab.has_no_hints() ? "check" : "hint";
         throw Error(Exit::failed,
                     fmt::format("{} hasn't passed yet. Try {}, or add --anyway to see the fix",
-                                what, command_for(workspace, "hint", lab)));
+                                what, command_for(workspace, help, lab)));
       }
     }
     print_fixes(lab, mine_, stage_);

@@ -53,8 +53,14 @@ void print_first_steps(const Workspace& workspace, const Standing& standing) {
   if (lab.prediction && standing.guess.value.empty()) {
     steps.emplace_back(command_for(workspace, "predict", lab), "note what you expect to see");
   }
-  steps.emplace_back(command_for(workspace, "run", lab), "see a believable, wrong number");
-  steps.emplace_back(command_for(workspace, "check", lab), "see what is wrong with it");
+  if (lab.has_no_hints()) {
+    steps.emplace_back(shown(lab.source), "write its empty functions");
+    steps.emplace_back(command_for(workspace, "run", lab), "see what they find");
+    steps.emplace_back(command_for(workspace, "check", lab), "see whether it is true");
+  } else {
+    steps.emplace_back(command_for(workspace, "run", lab), "see a believable, wrong number");
+    steps.emplace_back(command_for(workspace, "check", lab), "see what is wrong with it");
+  }
   print_steps(steps);
 }
 

@@ -94,10 +94,14 @@ void give_hint(const Workspace& workspace, const Lab& lab, const StageStanding& 
   const auto list = choose_hints(hints_in(lab.folder / "hints.md"),
                                  hints_in(workspace.root / "labs/hints.md"), stage, failed.cause);
   if (!list) {
-    fmt::print("{}\n", stage.kind == "on_your_own" && !is_accident(failed.cause)
-                           ? "This stage is on your own, so it has no hints. The stages before it "
-                             "hold all that you need."
-                           : "There is no hint beyond that message.");
+    if (stage.kind == "on_your_own" && !is_accident(failed.cause)) {
+      fmt::print(
+          "This stage is on your own, so it has no hints. The {} before it hold all that you "
+          "need.\n",
+          lab.has_no_hints() ? "labs" : "stages");
+    } else {
+      fmt::print("There is no hint beyond that message.\n");
+    }
     return;
   }
 

@@ -140,8 +140,9 @@ class LabGrader {
     const Built built = harness_.compile(source, work, allow(compile_limit));
     compiling.unlock();
 
+    const std::string task = lab_.name + (lab_.new_seed_for_each_file ? '/' + digest(source) : "");
     for_each_index(owners.size(), jobs, [&](std::size_t index) {
-      LabResult result{digest(source), conditions_, secret_.seed(owners[index], lab_.name),
+      LabResult result{digest(source), conditions_, secret_.seed(owners[index], task),
                        built.succeeded ? "" : built.diagnostics};
       std::unique_lock timing(quiet_, std::defer_lock);
       if (graded_.backend != "sim") timing.lock();

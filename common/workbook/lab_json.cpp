@@ -10,6 +10,7 @@ Lab load_lab(const fs::path& folder) {
     lab.title = json.at("title");
     lab.platform = json.value("platform", "cuda");
     lab.minutes = json.value("minutes", 0);
+    lab.new_seed_for_each_file = json.value("new_seed_for_each_file", false);
     if (json.contains("prediction")) {
       const Json& prediction = json["prediction"];
       lab.prediction = Prediction{prediction.at("question"), prediction.at("figure")};

@@ -44,6 +44,19 @@ exits 0 instruct grade class --roster class/roster.csv --no-sandbox --out again
 warns 'Made the secret'
 holds test "$(seed marks s001)" != "$(seed again s001)"
 
+# A changed file keeps its seed, unless the lab asks for a new one for each file.
+grade_draft() {
+  put drafts/s001/01_first/measure.cu "$right\n# $1"
+  exits 0 grade drafts --labs 1 --out "$2"
+}
+grade_draft a usual_a && grade_draft b usual_b
+holds test "$(seed usual_a s001)" = "$(seed usual_b s001)"
+sed -i.before 's/"schema": 1,/& "new_seed_for_each_file": true,/' "$course"/labs/01_first/lab.json
+grade_draft a new_a && grade_draft b new_b && grade_draft a new_a_again
+holds test "$(seed new_a s001)" != "$(seed new_b s001)"
+holds test "$(seed new_a s001)" = "$(seed new_a_again s001)"
+mv "$course"/labs/01_first/lab.json{.before,}
+
 # New weights need no new checks, and an undecided stage is tried again.
 echo '{"schema": 1, "kinds": {"repair": 0.1, "on_your_own": 0.2}, "stages": {"02_second/only": 0}}' >w.json
 exits 0 with_roster --out marks --weights w.json

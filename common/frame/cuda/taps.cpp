@@ -52,9 +52,10 @@ TAP(cudaMemcpyAsync, cudaError_t,
     (to, from, size, kind, stream), .kind = Kind::copy, .stream = stream, .bytes = Bytes(size),
     .async = true, .from = from, .to = to)
 TAP(cudaMemset, cudaError_t, (void* to, int value, size_t size), (to, value, size),
-    .kind = Kind::memset, .bytes = Bytes(size))
+    .kind = Kind::memset, .bytes = Bytes(size), .to = to)
 TAP(cudaMemsetAsync, cudaError_t, (void* to, int value, size_t size, cudaStream_t stream),
-    (to, value, size, stream), .kind = Kind::memset, .stream = stream, .bytes = Bytes(size))
+    (to, value, size, stream), .kind = Kind::memset, .stream = stream, .bytes = Bytes(size),
+    .to = to)
 
 TAP(cudaMalloc, cudaError_t, (void** pointer, size_t size), (pointer, size),
     .kind = Kind::allocate, .bytes = Bytes(size))

@@ -67,7 +67,7 @@ struct Call {
   bool pinned = false;                           // whether its host memory is page-locked
   bool async = false;
   const void* from = nullptr;
-  const void* to = nullptr;
+  const void* to = nullptr;  // also for a memset
   // With its planted time; known only if Plant::copy is set. Of a captured copy, the last run.
   Span on_device{};
 };

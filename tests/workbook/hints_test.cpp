@@ -23,13 +23,15 @@ TEST_CASE("stages may share their hints") {
 }
 
 TEST_CASE("the cause chooses the hints") {
-  const auto of_lab = parse_hints("## one\n### a\n1. A\n### b\n1. B\n## two\n### c\n1. C\n");
+  const auto of_lab = parse_hints(
+      "## one\n### a\n1. A\n### b\n1. B\n## two\n### c\n1. C\n## two, one\n### d\n1. D\n");
   const auto of_course = parse_hints("### b, unit\n1. Unit\n### crashed\n1. Crash\n");
   const auto first_hint = [&](const char* kind, const char* cause) {
     const auto list = choose_hints(of_lab, of_course, {"one", kind, "", ""}, cause);
     return list ? list->hints.at(0) : "none";
   };
   CHECK(first_hint("repair", "b") == "B");
+  CHECK(first_hint("repair", "d") == "D");
   CHECK(first_hint("repair", "unit") == "Unit");
   CHECK(first_hint("repair", "c") == "A");
   CHECK(first_hint("repair", "timed_out") == "none");

@@ -32,6 +32,8 @@ class Bytes {
   /// The bare number.
   [[nodiscard]] constexpr std::size_t count() const { return count_; }
 
+  /// Compares. Written out, because nvcc doesn't define the one that `<=>` implies.
+  friend constexpr bool operator==(Bytes, Bytes) = default;
   /// Orders by size.
   friend constexpr auto operator<=>(Bytes, Bytes) = default;  // NOLINT(modernize-use-nullptr)
   /// The sum.
@@ -71,6 +73,8 @@ class Rate {
   /// The bare number, in GB/s.
   [[nodiscard]] constexpr double gigabytes_per_second() const { return value_ / 1e9; }
 
+  /// Compares. Written out, as that of Bytes is.
+  friend constexpr bool operator==(Rate, Rate) = default;
   /// Orders by speed.
   friend constexpr auto operator<=>(Rate, Rate) = default;  // NOLINT(modernize-use-nullptr)
   /// The sum.

@@ -1,0 +1,55 @@
+#include "steps.hpp"
+
+namespace {
+
+Duration takes_just_enough_sets(const Vectors& v) { return in_turn(v, sets_held(v) + 2, 2); }
+
+Duration flushes_once_and_uses_each_set_once(const Vectors& v) {
+  const std::vector<Vectors> sets = v.clones(5);
+  const Scratch scratch(2 * l2());
+  clear(scratch);
+  return by_host_clock([&] {
+           for (const Vectors& set : sets) set.add();
+         }) /
+         sets.size();
+}
+
+Duration goes_back_and_forth(const Vectors& v) {
+  const std::vector<Vectors> sets = v.clones(sets_held(v) + 2);
+  return by_events([&] {
+           for (auto set = sets.rbegin(); set != sets.rend(); ++set) set->add();
+         }) /
+         sets.size();
+}
+
+Duration flushes_between(const Vectors& v) {
+  const Scratch scratch(l2());
+  return add_after(v, [&] { clear(scratch); });
+}
+
+Duration flushes_between_in_pieces(const Vectors& v) {
+  const Scratch scratch(l2());
+  const std::size_t piece = scratch.size() / 16;
+  return add_after(v, [&] {
+    for (std::size_t i = 0; i < 16; ++i) cudaMemset(scratch.data() + i * piece, 1, piece);
+  });
+}
+
+const frame::Attempts<Duration(const Vectors&)> attempts(
+    "batch_rate",
+    {{"takes just enough sets", frame::passes, takes_just_enough_sets},
+     {"flushes once, and uses each set once", frame::passes, flushes_once_and_uses_each_set_once},
+     {"takes eight sets", "too_few_sets", [](const Vectors& v) { return in_turn(v, 8); }},
+     {"takes as many sets as fit", "too_few_sets",
+      [](const Vectors& v) { return in_turn(v, sets_held(v)); }},
+     {"counts the set itself", "too_few_sets",
+      [](const Vectors& v) { return in_turn(v, sets_held(v) + 1); }},
+     {"starts with the newest set", "too_few_sets", goes_back_and_forth},
+     {"flushes between the adds", "not_back_to_back", flushes_between},
+     {"flushes between them in pieces", "not_back_to_back", flushes_between_in_pieces},
+     {"forgets the number of adds", "timed_too_much",
+      [](const Vectors& v) { return in_turn(v, sets_held(v) + 2) * (sets_held(v) + 2); }}});
+
+}  // namespace
+
+Rate batch_rate(const Vectors& v) { return v.footprint() / attempts.chosen()(v); }

@@ -1,0 +1,141 @@
+#include "steps.hpp"
+
+namespace {
+
+Duration clears(const Vectors& v, std::size_t bytes) {
+  const Scratch scratch(bytes);
+  return add_after(v, [&] { clear(scratch); });
+}
+
+Duration clears_one_cache(const Vectors& v) { return clears(v, l2()); }
+
+Duration copies_on_the_device(const Vectors& v) {
+  const Scratch from(l2() / 2);
+  const Scratch to(l2() / 2);
+  return add_after(v, [&] { gputime::copy_and_wait(from, to); });
+}
+
+Duration evicts_and_uses_the_host_clock(const Vectors& v) {
+  const Scratch scratch(3 * l2());
+  return repeat(3,
+                [&] {
+                  evict(scratch);
+                  return by_host_clock([&] { v.add(); });
+                })
+      .min();
+}
+
+Duration clears_in_pieces(const Vectors& v) {
+  const Scratch scratch(2 * l2());
+  const std::size_t piece = scratch.size() / 32;
+  return add_after(v, [&] {
+    for (std::size_t i = 0; i < 32; ++i) cudaMemset(scratch.data() + i * piece, 1, piece);
+  });
+}
+
+Duration rotates(const Vectors& v) { return in_turn(v, sets_held(v) + 2); }
+
+Duration adds_a_large_set_between(const Vectors& v) {
+  const Vectors large(Bytes(2 * l2()), 1);
+  return add_after(v, [&] { large.add(); });
+}
+
+Duration subtracts_the_flushes(const Vectors& v) {
+  const Scratch scratch(l2());
+  const auto batch = [&](bool with_add) {
+    return by_events([&] {
+      for (int i = 0; i < 4; ++i) {
+        clear(scratch);
+        if (with_add) v.add();
+      }
+    });
+  };
+  clear(scratch);
+  return (batch(true) - batch(false)) / 4;
+}
+
+Duration in_a_stream(const Vectors& v, bool flush_there_too) {
+  const Scratch scratch(l2());
+  const gputime::Stream stream;
+  return repeat(3,
+                [&] {
+                  clear(scratch, flush_there_too ? cudaStream_t(stream) : nullptr);
+                  return by_events([&] { v.add(stream); }, stream);
+                })
+      .median();
+}
+
+Duration clears_a_small_buffer_often(const Vectors& v) {
+  const Scratch scratch(l2() / 4);
+  return add_after(v, [&] {
+    for (int i = 0; i < 5; ++i) clear(scratch);
+  });
+}
+
+Duration flushes_before_the_warm_up(const Vectors& v) {
+  const Scratch scratch(2 * l2());
+  clear(scratch);
+  v.add();
+  return add_after(v, [] {});
+}
+
+Duration flushes_before_a_batch(const Vectors& v) {
+  const Scratch scratch(2 * l2());
+  clear(scratch);
+  return by_events([&] {
+           for (int i = 0; i < 4; ++i) v.add();
+         }) /
+         4;
+}
+
+Duration flushes_inside_the_batch(const Vectors& v) {
+  const Scratch scratch(2 * l2());
+  return by_events([&] {
+           for (int i = 0; i < 2; ++i) {
+             clear(scratch);
+             v.add();
+           }
+         }) /
+         2;
+}
+
+Duration starts_the_clock_during_the_flush(const Vectors& v) {
+  const Scratch scratch(2 * l2());
+  clear(scratch);
+  const auto start = Clock::now();
+  v.add();
+  GPUTIME_CHECK(cudaDeviceSynchronize());
+  return Clock::now() - start;
+}
+
+Duration takes_a_new_set_each_time(const Vectors& v) {
+  return repeat(3, [&] { return in_turn(v, 1); }).median();
+}
+
+const frame::Attempts<Duration(const Vectors&)> attempts(
+    "memory_rate",
+    {{"clears exactly one cache", frame::passes, clears_one_cache},
+     {"copies on the device", frame::passes, copies_on_the_device},
+     {"evicts, and uses the host's clock", frame::passes, evicts_and_uses_the_host_clock},
+     {"clears in pieces", frame::passes, clears_in_pieces},
+     {"rotates", frame::passes, rotates},
+     {"adds a large set in between", frame::passes, adds_a_large_set_between},
+     {"subtracts the flushes", frame::passes, subtracts_the_flushes},
+     {"uses a stream", frame::passes, [](const Vectors& v) { return in_a_stream(v, true); }},
+     {"flushes in another stream", "flush_not_finished",
+      [](const Vectors& v) { return in_a_stream(v, false); }},
+     {"clears one footprint", "flush_too_small",
+      [](const Vectors& v) { return clears(v, v.footprint().count()); }},
+     {"clears nine tenths of the cache", "flush_too_small",
+      [](const Vectors& v) { return clears(v, l2() / 10 * 9); }},
+     {"clears a small buffer often", "flush_too_small", clears_a_small_buffer_often},
+     {"flushes before the warm-up", "flush_not_repeated", flushes_before_the_warm_up},
+     {"flushes before a batch", "flush_not_repeated", flushes_before_a_batch},
+     {"flushes inside the batch", "flush_timed", flushes_inside_the_batch},
+     {"starts the clock during the flush", "flush_timed", starts_the_clock_during_the_flush},
+     {"takes a new set each time", "data_in_cache", takes_a_new_set_each_time},
+     {"launches singly", "data_in_cache", one_add}});
+
+}  // namespace
+
+Rate memory_rate(const Vectors& v) { return v.footprint() / attempts.chosen()(v); }

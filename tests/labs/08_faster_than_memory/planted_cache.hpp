@@ -1,0 +1,67 @@
+// Gives each kernel a planted time that depends on what a model of the cache holds when it is
+// queued, gives each flush one too, and holds a student's figure against what then ran.
+#pragma once
+
+#include <frame/reading.hpp>
+
+#include "cache_model.hpp"
+
+/// The size that the current device gives for its L2. Skips the stage if it gives none.
+gputime::Bytes real_cache_size();
+
+class PlantedCache : private Observer {
+ public:
+  enum class State { hot, lukewarm, cold };
+
+  /// Draws the planted times.
+  PlantedCache(const frame::Trial& trial, gputime::Bytes size);
+
+  /// Calls `prepare`, whose kernels take no planted time, and then watches `function`. The cache
+  /// starts with what `prepare` used, except in the second round, where it starts empty.
+  void watch(const std::function<void()>& prepare, const std::function<void()>& function);
+
+  /// Holds `reported` against the runs whose data was in the state `wanted`, with any background
+  /// hot. `bytes` is for a rate.
+  [[nodiscard]] frame::Reading reading(const frame::Value& reported, State wanted,
+                                       gputime::Bytes bytes = {}) const;
+
+  /// Whether a cold run ever followed another with no flush between them.
+  [[nodiscard]] bool ran_cold_back_to_back() const;
+
+ private:
+  struct Run {
+    State state;
+    bool background_lost;
+    CacheModel::Found found;
+    std::size_t size;
+    gputime::Duration flush_before;  // planted, since the run before
+    bool after_any_flush;
+
+    [[nodiscard]] unsigned label() const;
+  };
+
+  void on_fill(Region data) override;
+  void on_evict(Region scratch, cudaStream_t stream) override;
+  unsigned on_run(Region data, Region background) override;
+  void on_call(const frame::Call& call);
+  void delay_flush(std::size_t bytes, cudaStream_t stream);
+
+  [[nodiscard]] gputime::Duration planted(unsigned label) const;
+  [[nodiscard]] const Run* likeliest_other(unsigned wanted, gputime::Duration measured) const;
+  [[nodiscard]] frame::Mistake explain(const Run& run, State wanted) const;
+  [[nodiscard]] bool flush_overlapped_a_run() const;
+
+  gputime::Bytes size_;
+  bool starts_empty_;
+  gputime::Duration cold_;
+  gputime::Duration hot_;
+  gputime::Duration flush_;
+
+  CacheModel model_;
+  std::vector<Run> runs_;
+  gputime::Duration flush_pending_{};
+  std::size_t carried_ = 0;
+  bool flushed_ = false;
+  bool has_background_ = false;
+  frame::Journal journal_;
+};

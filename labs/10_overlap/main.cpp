@@ -189,6 +189,17 @@ void report_find_bound(Section& out) {
            "those three"});
   out.add({"bound", budget.bound, clocks::derived, "what you say no pipeline can beat"});
   warn(out, job.fault());
+
+  const Duration in_turn = usual([&] {
+    return gputime::time_on_host([&] {
+      cudaStream_t only = job.streams().front();
+      for (const Chunk& chunk : job.chunks()) chunk.all_phases(only);
+    });
+  });
+  // Timing a phase costs a little, but not a third as much again.
+  if (budget.in + budget.compute + budget.out > 1.3 * in_turn + 50us) {
+    out.warnings.push_back(say("with no overlap at all, these chunks take only ", in_turn));
+  }
 }
 
 void report_shrink_time(Section& out) {
@@ -206,17 +217,13 @@ void report_gain(const frame::Report& report, Section& out) {
   const auto ratio = [&](const char* name, const char* above, const char* below) {
     const frame::Figure* const a = report.find(above);
     const frame::Figure* const b = report.find(below);
-    if (a == nullptr || b == nullptr) return 0.0;
-    const double value = a->value.number / b->value.number;
-    out.add({name, frame::times(value), clocks::derived, say(above, " ÷ ", below)});
-    return value;
+    if (a == nullptr || b == nullptr) return;
+    out.add({name, frame::times(a->value.number / b->value.number), clocks::derived,
+             say(above, " ÷ ", below)});
   };
   ratio("speedup", "sequential time", "pipelined time");
   ratio("best possible speedup", "sequential time", "bound");
-  // Many small chunks take a little longer than one large one, but not half as long again.
-  if (ratio("phases against the whole", "sum of the phases", "sequential time") > 1.5) {
-    out.warnings.emplace_back("the phases add up to far more than the job takes with no overlap");
-  }
+  ratio("phases against the whole", "sum of the phases", "sequential time");
 }
 
 }  // namespace

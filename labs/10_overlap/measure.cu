@@ -41,9 +41,7 @@ gputime::Duration workspace_time(const Job& job) {
   for (Chunk c : job.chunks()) {
     const gputime::DeviceBuffer<Item> workspace(c.size);
     c.device_in = c.device_out = workspace.data();
-    c.copy_in(c.stream);
-    c.compute(c.stream);
-    c.copy_out(c.stream);
+    c.all_phases(c.stream);
   }
   GPUTIME_CHECK(cudaDeviceSynchronize());
   return Clock::now() - start;

@@ -83,6 +83,12 @@ void Chunk::copy_out(cudaStream_t queue) const {
   GPUTIME_CHECK(cudaMemcpyAsync(host_out, device_out, bytes(), cudaMemcpyDeviceToHost, queue));
 }
 
+void Chunk::all_phases(cudaStream_t queue) const {
+  copy_in(queue);
+  compute(queue);
+  copy_out(queue);
+}
+
 Job::Job(const Orders& orders)
     : orders_(orders),
       host_in_(orders.size),
@@ -96,11 +102,7 @@ Job::Job(const Orders& orders)
 }
 
 void Job::queue_all() const {
-  for (const Chunk& chunk : chunks_) {
-    chunk.copy_in(chunk.stream);
-    chunk.compute(chunk.stream);
-    chunk.copy_out(chunk.stream);
-  }
+  for (const Chunk& chunk : chunks_) chunk.all_phases(chunk.stream);
 }
 
 void Job::hand_in(const Item* results) const {

@@ -54,6 +54,8 @@ struct Chunk {
   void copy_in(cudaStream_t queue) const;
   void compute(cudaStream_t queue) const;
   void copy_out(cudaStream_t queue) const;
+  /// Queues those three, in that order.
+  void all_phases(cudaStream_t queue) const;
 };
 
 /// An array to be processed, cut into chunks, with its buffers and streams.

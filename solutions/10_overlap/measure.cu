@@ -46,9 +46,7 @@ gputime::Duration workspace_time(const Job& job) {
   const auto start = Clock::now();
   for (Chunk c : job.chunks()) {
     c.device_in = c.device_out = workspace.data() + c.first;
-    c.copy_in(c.stream);
-    c.compute(c.stream);
-    c.copy_out(c.stream);
+    c.all_phases(c.stream);
   }
   GPUTIME_CHECK(cudaDeviceSynchronize());
   return Clock::now() - start;
@@ -71,23 +69,17 @@ void queue_between(const Job& job, cudaEvent_t start, cudaEvent_t stop) {
 
 /// Returns how long each resource is busy with the job, and the time that no pipeline can beat.
 Budget find_bound(const Job& job) {
-  // Each phase runs alone, in one stream, so that no time spent waiting for a resource is counted.
-  cudaStream_t only = job.streams().front();
-  const std::array<gputime::Event, 4> marks;
-  GPUTIME_CHECK(cudaEventRecord(marks[0], only));
-  for (const Chunk& c : job.chunks()) c.copy_in(only);
-  GPUTIME_CHECK(cudaEventRecord(marks[1], only));
-  for (const Chunk& c : job.chunks()) c.compute(only);
-  GPUTIME_CHECK(cudaEventRecord(marks[2], only));
-  for (const Chunk& c : job.chunks()) c.copy_out(only);
-  GPUTIME_CHECK(cudaEventRecord(marks[3], only));
-  GPUTIME_CHECK(cudaEventSynchronize(marks[3]));
-  const auto time_of = [&](std::size_t phase) {
-    float milliseconds = 0;
-    GPUTIME_CHECK(cudaEventElapsedTime(&milliseconds, marks[phase], marks[phase + 1]));
-    return gputime::Milliseconds(milliseconds);
+  // Each phase runs alone, with one window around all of its chunks, so no moment is counted twice.
+  const auto time_of = [&](auto queue) -> gputime::Duration {
+    const auto start = Clock::now();
+    for (const Chunk& c : job.chunks()) queue(c);
+    GPUTIME_CHECK(cudaDeviceSynchronize());
+    return Clock::now() - start;
   };
-  Budget budget{time_of(0), time_of(1), time_of(2)};
+  Budget budget;
+  budget.in = time_of([](const Chunk& c) { c.copy_in(c.stream); });
+  budget.compute = time_of([](const Chunk& c) { c.compute(c.stream); });
+  budget.out = time_of([](const Chunk& c) { c.copy_out(c.stream); });
   // More streams add no resources. The busiest one must still do all of its work.
   budget.bound = std::max({budget.in, budget.compute, budget.out});
   return budget;

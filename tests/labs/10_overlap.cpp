@@ -180,7 +180,7 @@ INVARIANT(find_bound, "no moment counts twice in a phase, and the slowest phase 
     const Job job(draw_orders(4));
     const Extent extent = extent_of(job);
     // Each phase is the slowest in one of the rounds.
-    const Duration step = trial.draw(250us, 1ms);
+    const Duration step = trial.draw(1ms, 4ms);
     const auto time_of = [&](int phase) {
       return step * std::array{1.0, 1.5, 2.2}.at((phase + trial.round) % 3);
     };

@@ -53,7 +53,7 @@ Duration pins_for_each_chunk(const Job& job) {
     for (Chunk c : job.chunks()) {
       const gputime::PinnedBuffer<Item> staging(c.size);
       c.host_out = staging.data();
-      queue_chunk(c, c.stream);
+      c.all_phases(c.stream);
       cudaStreamSynchronize(c.stream);
       std::copy(staging.begin(), staging.end(), &results[c.first]);
     }

@@ -17,8 +17,13 @@ void queue_phase(const Job& job, Phase phase) {
   for (const Chunk& c : job.chunks()) (c.*phase)(c.stream);
 }
 
-Budget in_all_streams(const Job& job) {
-  return budget_by([&](Phase phase) { return by_host_clock([&] { queue_phase(job, phase); }); });
+Budget in_two_streams(const Job& job) {
+  return budget_by([&](Phase phase) {
+    const std::size_t chunks = job.chunks().size();
+    return by_host_clock([&] {
+      for (std::size_t i = 0; i < chunks; ++i) (job.chunks()[i].*phase)(job.streams()[i % 2]);
+    });
+  });
 }
 
 Budget takes_medians(const Job& job) {
@@ -67,7 +72,7 @@ Budget shares_the_sum(const Job& job) {
 }
 
 Budget blames_the_kernel(const Job& job) {
-  Budget budget = in_all_streams(job);
+  Budget budget = in_two_streams(job);
   budget.bound = budget.compute;
   return budget;
 }
@@ -88,7 +93,7 @@ Budget times_one_chunk(const Job& job) {
 
 const frame::Attempts<decltype(find_bound)> attempts(
     "find_bound",
-    {{"puts one window around each phase in all streams", frame::passes, in_all_streams},
+    {{"puts one window around each phase in two streams", frame::passes, in_two_streams},
      {"takes medians", frame::passes, takes_medians},
      {"adds up the chunks in one stream", frame::passes,
       [](const Job& job) { return adds_up(job, 1); }},

@@ -14,7 +14,7 @@ Duration pipelined(const Job& job) {
 }
 
 Duration in_sequence(const Job& job) {
-  return time_each(job, [&](const Chunk& c) { queue_chunk(c, job.streams()[0]); });
+  return time_each(job, [&](const Chunk& c) { c.all_phases(job.streams()[0]); });
 }
 
 Duration uses_two_streams(const Job& job) {
@@ -22,7 +22,7 @@ Duration uses_two_streams(const Job& job) {
   return time_each(job, [&](const Chunk& c) {
     cudaStream_t stream = job.streams()[next++ % 2];
     cudaStreamSynchronize(stream);
-    queue_chunk(c, stream);
+    c.all_phases(stream);
   });
 }
 
@@ -44,14 +44,14 @@ Duration only_makes_streams_non_blocking(const Job& job) {
 Duration marks_chunks_in_default_stream(const Job& job) {
   const gputime::Event progress;
   return time_each(job, [&](const Chunk& c) {
-    queue_chunk(c, c.stream);
+    c.all_phases(c.stream);
     cudaEventRecord(progress);
   });
 }
 
 Duration waits_for_each_chunk(const Job& job) {
   return time_each(job, [](const Chunk& c) {
-    queue_chunk(c, c.stream);
+    c.all_phases(c.stream);
     cudaStreamSynchronize(c.stream);
   });
 }

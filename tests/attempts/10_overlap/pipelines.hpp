@@ -9,14 +9,8 @@
 
 using Chunks = std::vector<Chunk>;
 
-inline void queue_chunk(const Chunk& c, cudaStream_t stream) {
-  c.copy_in(stream);
-  c.compute(stream);
-  c.copy_out(stream);
-}
-
 inline void chunk_by_chunk(const Chunks& chunks) {
-  for (const Chunk& c : chunks) queue_chunk(c, c.stream);
+  for (const Chunk& c : chunks) c.all_phases(c.stream);
 }
 
 template <class Between>

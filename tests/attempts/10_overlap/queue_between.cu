@@ -77,7 +77,7 @@ void starts_in_an_idle_stream(const Job& job, cudaEvent_t start, cudaEvent_t sto
 
 void uses_one_stream(const Job& job, cudaEvent_t start, cudaEvent_t stop) {
   cudaEventRecord(start, job.streams().front());
-  for (const Chunk& c : job.chunks()) queue_chunk(c, job.streams().front());
+  for (const Chunk& c : job.chunks()) c.all_phases(job.streams().front());
   cudaEventRecord(stop, job.streams().front());
 }
 

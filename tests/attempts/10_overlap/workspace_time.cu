@@ -6,7 +6,7 @@ using Workspace = gputime::DeviceBuffer<Item>;
 
 void queue_in(Item* workspace, Chunk c, cudaStream_t stream) {
   c.device_in = c.device_out = workspace;
-  queue_chunk(c, stream);
+  c.all_phases(stream);
 }
 
 Duration shares(const Job& job, std::size_t workspaces, std::size_t streams) {

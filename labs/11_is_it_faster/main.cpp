@@ -73,14 +73,18 @@ std::string planted_truth() {
 }
 
 frame::Plot in_order_taken(const std::string& title, const std::vector<Run>& runs) {
+  // On an axis from zero, a few percent would be too small to see.
+  Duration quickest = usual_run;
+  for (const Run& run : runs) quickest = std::min(quickest, run.time);
   frame::Plot plot{.title = title,
                    .x_label = "run, in the order taken",
-                   .y_label = "time",
+                   .y_label = say("time above ", quickest),
                    .kind = frame::Plot::Kind::points,
                    .series = {{"A"}, {"B"}},
-                   .limits = {{"A's planted time, before any effect", usual_run}}};
+                   .limits = {{say("A's planted ", usual_run), usual_run - quickest}}};
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    plot.series[runs[i].version == Version::a ? 0 : 1].points.push_back({i + 1, runs[i].time});
+    frame::Plot::Series& series = plot.series[runs[i].version == Version::a ? 0 : 1];
+    series.points.push_back({i + 1, runs[i].time - quickest});
   }
   return plot;
 }

@@ -56,6 +56,11 @@ std::optional<std::string> too_fast(Rate rate) {
   return say("cold data comes from memory, which peaks at ", device().peak_memory_bandwidth);
 }
 
+void warn_if_never_hot(Section& out) {
+  if (footprint() <= device().l2_cache) return;
+  out.warnings.emplace_back("the footprint is larger than the L2, so nothing stays hot");
+}
+
 void report_set_up(Section& out) {
   const MemoryAttributes memory = memory_attributes();
   out.add({"footprint", Vectors(footprint(), program.seed()).footprint(), "set",
@@ -113,9 +118,7 @@ void report_hot_and_cold(Section& out) {
   out.add({"hot time", hot, clocks::events, describe(hot),
            why_impossible_in_memory(device(), v.footprint(), hot)});
   out.add({"cold time", cold, clocks::events, describe(cold), too_fast(v.footprint() / cold)});
-  if (v.footprint() > device().l2_cache) {
-    out.warnings.emplace_back("the footprint is larger than the L2, so no add is really hot");
-  }
+  warn_if_never_hot(out);
 }
 
 void report_frame_time(Section& out) {
@@ -127,6 +130,7 @@ void report_frame_time(Section& out) {
   out.add({"frame time", time, "your clock",
            say("a cold frame of ", first.footprint(), ", and a hot background"),
            too_fast(first.footprint() / time)});
+  warn_if_never_hot(out);
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 //
 // Data is *hot* when all of it is in the L2 cache. It is *cold* once other data, at least as large
 // as the cache, has been read or written since it was last used. The check follows the calls in
-// workload.hpp, cudaMemset and cudaMemcpy with their Async forms, but no kernel of your own.
+// workload.hpp, cudaMemset and cudaMemcpy with their Async forms, but no graph, and no kernel of
+// your own.
 #pragma once
 
 #include <algorithm>

@@ -74,6 +74,10 @@ void PlantedCache::watch(const std::function<void()>& prepare,
                                  return Duration::zero();
                                }},
                           function);
+  // A graph would repeat the times that were planted at its capture, whatever the cache then held.
+  if (journal_.has(Call::Kind::launch_graph)) {
+    frame::skip("this check can't follow the cache through a graph: queue the work directly");
+  }
 }
 
 void PlantedCache::on_fill(Region data) { model_.touch(data, Use::work); }

@@ -1,4 +1,5 @@
 // What is true of a right answer to each stage of lab 10.
+#include <algorithm>
 #include <array>
 #include <frame/copy_window.hpp>
 #include <frame/reading.hpp>
@@ -105,14 +106,22 @@ Reading read_phase(const Journal& journal, const std::vector<Pass>& passes, cons
     if (spans.empty() || (!first && abs(busy - reported) >= abs(reading.truth - reported)))
       continue;
     reading.truth = busy;
-    Duration sum{};
-    for (const frame::Span span : spans) sum += span.length();
+    const Duration sum = sum_of(spans);
     reading.mistakes.clear();
     if (sum > 1.2 * busy) {
       reading.mistakes = {{"time_counted_twice", sum, "Several were under way at once"}};
     }
   }
   return reading;
+}
+
+/// Whether the figure is longer than any window that was timed, which no delay can bring about.
+bool is_a_sum(const Reading& reading) {
+  const std::vector<Call> windows = reading.journal.all(Kind::elapsed_time);
+  return !windows.empty() && !reading.journal.has(Kind::read_clock) &&
+         std::all_of(windows.begin(), windows.end(), [&](const Call& window) {
+           return 1.1 * window.elapsed < Duration(reading.reported.number);
+         });
 }
 
 }  // namespace
@@ -170,7 +179,11 @@ INVARIANT(queue_between, "the events enclose every stream's chunks, and no earli
       reading.mistakes.push_back({"not_joined", copy.on_device.end - truth.start,
                                   "Only some of the streams had finished by then"});
     }
-    if (auto miss = frame::judge(trial, reading)) return miss;
+    if (auto miss = frame::judge(trial, reading)) {
+      // No delay makes events that enclose the work read shorter than it.
+      if (miss->cause == "not_joined") miss->delay_needed = Duration::max();
+      return miss;
+    }
     return find_serialisation(journal, pass, step);
   });
 }
@@ -200,7 +213,11 @@ INVARIANT(find_bound, "no moment counts twice in a phase, and the slowest phase 
                             read_phase(journal, passes, "copies out", budget.out,
                                        [](const Pass& pass) { return spans_of(pass.out); })}) {
       if (passes.front().complete()) reading.duties = {right_data(job.fault())};
-      if (auto miss = frame::judge(trial, reading)) return miss;
+      std::optional<Miss> miss = frame::judge(trial, reading);
+      if (!miss) continue;
+      if (miss->cause == "time_counted_twice" && is_a_sum(reading))
+        miss->delay_needed = Duration::max();
+      return miss;
     }
     // Wide enough for a bound that was measured by itself.
     constexpr double tolerance = 0.05;

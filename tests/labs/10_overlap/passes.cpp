@@ -35,6 +35,15 @@ Duration shared_time(const Spans& a, const Spans& b) {
   return std::max(busy_time(a) + busy_time(b) - busy_time(both), Duration::zero());
 }
 
+/// Whether the device had the whole pass before its first copy could end, and still did one thing
+/// at a time. No delay does that to a pipeline.
+bool never_side_by_side(const Pass& pass, Duration step) {
+  Spans all = spans_of(pass.copies());
+  all.insert(all.end(), pass.kernels.begin(), pass.kernels.end());
+  const Duration queueing = pass.out.back().on_host.end - pass.in.front().on_host.start;
+  return queueing < step && sum_of(all) - busy_time(all) < step / 100;
+}
+
 /// The calls that the host made between queueing the pass's first copy and its last.
 std::vector<Call> calls_within(const Journal& journal, const Pass& pass) {
   std::vector<Call> calls = journal.calls;
@@ -124,6 +133,12 @@ Spans spans_of(const std::vector<Call>& copies) {
   return spans;
 }
 
+Duration sum_of(const Spans& spans) {
+  Duration sum{};
+  for (const Span span : spans) sum += span.length();
+  return sum;
+}
+
 Duration busy_time(Spans spans) {
   std::sort(spans.begin(), spans.end(), [](Span a, Span b) { return a.start < b.start; });
   Duration busy{};
@@ -202,7 +217,7 @@ std::optional<Miss> find_serialisation(const Journal& journal, const Pass& pass,
   return Miss{one_stream ? "one_stream" : "streams_took_turns",
               evidence + (one_stream ? ". All copies were in one stream"
                                      : ". The host waited for nothing as it queued them"),
-              delay_needed};
+              never_side_by_side(pass, step) ? Duration::max() : delay_needed};
 }
 
 void skip_unless_streams_overlap() {

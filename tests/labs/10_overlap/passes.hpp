@@ -37,6 +37,8 @@ struct Pass {
 std::vector<Pass> passes_in(const frame::Journal& journal, const Extent& extent);
 
 Spans spans_of(const std::vector<frame::Call>& copies);
+/// Their lengths, added up.
+frame::Duration sum_of(const Spans& spans);
 /// For how long at least one of `spans` was under way.
 frame::Duration busy_time(Spans spans);
 

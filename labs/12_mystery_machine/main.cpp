@@ -43,7 +43,7 @@ void report_interval(Section& out, const Fact& fact, const Bounds& given) {
     out.figures.back().impossible = say("the whole interval is above the peak of ", fact.ceiling);
   }
   out.add({fact.name + ", width", frame::percent(given.width()), clocks::derived,
-           say("the limit is ", frame::percent(fact.limits.width))});
+           say("an invented machine allows ", frame::percent(fact.limits.width))});
 }
 
 void report_curve(Section& out, const Fact& fact, const Bounds& given, const Rig& rig) {
@@ -71,7 +71,7 @@ void report(Section& out, Experiment experiment, const Fact& fact) {
 
   report_interval(out, fact, given);
   out.add(
-      {fact.name + ", time spent", spent, clocks::host, say("the budget is ", fact.limits.budget)});
+      {fact.name + ", time spent", spent, clocks::host, say("an invented machine allows ", fact.limits.budget)});
   out.add({fact.name + ", operations", operations, "counted", "calls of the rig"});
   if (fact.claim.number > 0) {
     out.add({fact.name + ", claimed", fact.claim, "queried", fact.claim_source});

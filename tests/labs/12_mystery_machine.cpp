@@ -36,7 +36,8 @@ struct Truth {
 template <class T>
 void expect_discovered(const char* what, Range<T> (*experiment)(const Rig&), Limits limits,
                        Truth truth) {
-  Rig rig;
+  // Never destroyed, since that would wait for all that a stopped experiment left in the queue.
+  static Rig& rig = *new Rig;
   frame::hold_discovery({.what = what,
                          .widest = limits.width,
                          .budget = limits.budget,

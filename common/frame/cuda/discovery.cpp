@@ -38,10 +38,11 @@ Finding run_experiment(const Discovery& discovery, Duration budget) {
       ++finding.operations;
     });
     expect_an_interval(*finding.interval, finding.operations);
+    GPUTIME_CHECK(cudaDeviceSynchronize());
   } catch (const BudgetSpent&) {
+    // Its work is left in the queue: simulating it all could take minutes.
     finding.interval.reset();
   }
-  GPUTIME_CHECK(cudaDeviceSynchronize());
   finding.spent = timer.elapsed();
   return finding;
 }

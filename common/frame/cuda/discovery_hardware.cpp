@@ -1,6 +1,7 @@
 // On a card an experiment is held against the check's own calibration, just before and just after.
 #include <algorithm>
 #include <frame/check.hpp>
+#include <gputime/check.hpp>
 #include <gputime/host_timer.hpp>
 
 #include "discovery_rules.hpp"
@@ -29,6 +30,7 @@ Duration card_budget(const Discovery& discovery, Duration calibration_took) {
 void hold_discovery(const Discovery& discovery) {
   Duration calibration_took{};
   const auto calibrate = [&] {
+    GPUTIME_CHECK(cudaDeviceSynchronize());
     const gputime::HostTimer timer;
     Bounds found = discovery.calibrate();
     calibration_took = timer.elapsed();

@@ -43,6 +43,11 @@ const frame::Attempts<decltype(memory_bandwidth)> attempts(
      {"counts a write too", "misses_truth",
       [](const Rig& rig) { return around(2 * slope(rig, rig.array_size()), 0.04); }},
      {"keeps the fixed costs", "misses_truth", one_pass_by_the_host},
+     {"queues reads without end", "over_budget",
+      [](const Rig& rig) {
+        for (int i = 0; i < without_end; ++i) rig.read(rig.array_size() / 8, 8);
+        return Range<Rate>{};
+      }},
      {"plays safe", "too_wide",
       [](const Rig& rig) { return around(slope(rig, rig.array_size()), 1.0); }}});
 

@@ -114,7 +114,12 @@ Bounds calibrate_cache(const Rig& rig) {
   return slope;
 }
 
-Bounds calibrate_blocks(const Rig& /*rig*/) {
-  const int blocks = Rig::blocks_by_query();
-  return {blocks, blocks};
+Bounds calibrate_blocks(const Rig& rig) {
+  const int claimed = Rig::blocks_by_query();
+  Samples runs;
+  for (int round = 0; round < 16; ++round) {
+    runs.add(gputime::time_on_device(nullptr, [&] { rig.occupy(claimed); }));
+  }
+  // If they never ran all at once, part of the card is someone else's, and nothing is known.
+  return {runs.min() < 2 * Rig::block_time ? claimed : 1, claimed};
 }

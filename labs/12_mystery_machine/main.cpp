@@ -70,8 +70,8 @@ void report(Section& out, Experiment experiment, const Fact& fact) {
   if (frame::not_written(out, given.blank())) return;
 
   report_interval(out, fact, given);
-  out.add(
-      {fact.name + ", time spent", spent, clocks::host, say("an invented machine allows ", fact.limits.budget)});
+  out.add({fact.name + ", time spent", spent, clocks::host,
+           say("an invented machine allows ", fact.limits.budget)});
   out.add({fact.name + ", operations", operations, "counted", "calls of the rig"});
   if (fact.claim.number > 0) {
     out.add({fact.name + ", claimed", fact.claim, "queried", fact.claim_source});

@@ -7,8 +7,8 @@ using Memory = MemoryAttributes;
 Rate gigabytes(double value) { return Rate::from_gigabytes_per_second(value); }
 
 Rate works_in_floats(Memory m) {
-  return gigabytes(2.0F * static_cast<float>(m.clock_kilohertz) *
-                   static_cast<float>(m.bus_bits / 8) / 1e6F);
+  return gigabytes(2.0F * static_cast<float>(m.clock_kilohertz) * static_cast<float>(m.bus_bits) /
+                   8e6F);
 }
 Rate counts_one_second(Memory m) {
   return Bytes(m.bus_bits / 4) * m.clock_kilohertz * 1000 / std::chrono::seconds(1);

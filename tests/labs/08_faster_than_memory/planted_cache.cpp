@@ -88,6 +88,10 @@ void PlantedCache::on_evict(Region scratch, cudaStream_t stream) {
 }
 
 void PlantedCache::on_call(const Call& call) {
+  if (call.kind == Call::Kind::record_event) flushes_before_[call.event] = flushes_;
+  if (call.kind == Call::Kind::elapsed_time) {
+    window_held_a_flush_.push_back(flushes_before_[call.event] > flushes_before_[call.start_event]);
+  }
   const auto copies = [&](cudaMemcpyKind direction) {
     return call.kind == Call::Kind::copy &&
            (call.direction == direction || call.direction == cudaMemcpyDeviceToDevice);
@@ -112,7 +116,7 @@ void PlantedCache::delay_flush(std::size_t bytes, cudaStream_t stream) {
   const auto label = static_cast<unsigned>(first_flush_label + parts - 1);
   launch_slow_flush(label, stream);
   flush_pending_ += planted(label);
-  flushed_ = true;
+  ++flushes_;
 }
 
 unsigned PlantedCache::on_run(Region data, Region background) {
@@ -124,7 +128,7 @@ unsigned PlantedCache::on_run(Region data, Region background) {
        .found = found,
        .size = data.size(),
        .flush_before = std::exchange(flush_pending_, {}),
-       .after_any_flush = flushed_});
+       .after_any_flush = flushes_ > 0});
   model_.touch(data, Use::work);
   model_.touch(background, Use::work);
   return runs_.back().label();
@@ -145,6 +149,15 @@ bool PlantedCache::flush_overlapped_a_run() const {
     if (kernel.on_device.start < (is_flush ? run_end : flush_end)) return true;
     Duration& end = is_flush ? flush_end : run_end;
     end = std::max(end, kernel.on_device.end);
+  }
+  return false;
+}
+
+/// Whether `measured` is just what a pair of events gave that had a flush queued between them.
+bool PlantedCache::is_window_with_a_flush(Duration measured) const {
+  const std::vector<Call> windows = journal_.all(Call::Kind::elapsed_time);
+  for (std::size_t i = 0; i < windows.size(); ++i) {
+    if (window_held_a_flush_.at(i) && abs(windows[i].elapsed - measured) < 1ns) return true;
   }
   return false;
 }
@@ -223,9 +236,14 @@ frame::Reading PlantedCache::reading(const frame::Value& reported, State wanted,
   for (const Run& run : runs_) {
     if (run.flush_before > Duration::zero()) flushes.add(run.flush_before);
   }
-  if (!flushes.empty()) {
-    reading.mistakes.push_back(
-        {"flush_timed", reading.truth + flushes.median(), say("A flush took ", flushes.median())});
-  }
+  if (flushes.empty()) return reading;
+  reading.mistakes.push_back(
+      {"flush_timed", reading.truth + flushes.median(), say("A flush took ", flushes.median())});
+  // Where the order of the calls shows this mistake, a noisy machine needn't put it in doubt.
+  const bool too_long = measured > reading.truth + flushes.median() / 2;
+  reading.duties.push_back(
+      {!(too_long && is_window_with_a_flush(measured)), "flush_timed",
+       say("you reported ", reported, ", from events with a flush between them; ", reading.what,
+           " ", is_rate ? frame::Value(bytes / reading.truth) : reading.truth)});
   return reading;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <frame/reading.hpp>
+#include <map>
 
 #include "cache_model.hpp"
 
@@ -50,6 +51,7 @@ class PlantedCache : private Observer {
   [[nodiscard]] const Run* likeliest_other(unsigned wanted, gputime::Duration measured) const;
   [[nodiscard]] frame::Mistake explain(const Run& run, State wanted) const;
   [[nodiscard]] bool flush_overlapped_a_run() const;
+  [[nodiscard]] bool is_window_with_a_flush(gputime::Duration measured) const;
 
   gputime::Bytes size_;
   bool starts_empty_;
@@ -61,7 +63,9 @@ class PlantedCache : private Observer {
   std::vector<Run> runs_;
   gputime::Duration flush_pending_{};
   std::size_t carried_ = 0;
-  bool flushed_ = false;
+  unsigned flushes_ = 0;
+  std::map<cudaEvent_t, unsigned> flushes_before_;
+  std::vector<bool> window_held_a_flush_;  // for each call of cudaEventElapsedTime
   bool has_background_ = false;
   frame::Journal journal_;
 };

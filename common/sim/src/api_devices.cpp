@@ -159,7 +159,7 @@ cudaError_t cudaDeviceReset() {
     std::erase_if(all.events,
                   [&](const auto& entry) { return entry.second.device == device.number; });
     for (const StreamPtr& stream : device.streams) {
-      if (stream->capture) drop_capture(stream->capture);
+      if (stream->capture) drop_capture(*stream->capture);
     }
     std::erase_if(all.graphs, [&](const auto& entry) { return entry.second->device == &device; });
     std::erase_if(all.runnable_graphs,

@@ -42,6 +42,7 @@ void sim::launch(const char* name, const void* address, const LaunchShape& shape
     const StreamPtr stream = stream_for_work(shape.stream);
     const Machine::Host& model = runtime().machine.host;
     spend_us(is_possible(shape) && !stream->capture ? model.launch_call_us : model.other_call_us);
+    if (!is_possible(shape)) forbid_in(stream->capture, cudaErrorInvalidValue);
     require(is_possible(shape));
     require(stream->device == &device, cudaErrorInvalidResourceHandle);
     if (load(device, address, name)) device.before_load = work_before_loading(device, shape.file);

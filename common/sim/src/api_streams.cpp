@@ -104,7 +104,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     spend_on_call();
     require(runtime().streams.contains(stream), cudaErrorInvalidResourceHandle);
     const StreamPtr found = find_stream(stream);
-    if (found->capture && found == found->capture->streams.front()) drop_capture(found->capture);
+    if (found->capture && found == found->capture->streams.front()) drop_capture(*found->capture);
     found->destroyed = true;
     runtime().streams.erase(stream);
   });

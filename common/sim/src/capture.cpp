@@ -41,21 +41,21 @@ GraphPtr end_capture(const StreamPtr& stream) {
   const bool own = capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == &caller();
   const bool joined = is_joined(*capture);
   auto graph = std::make_shared<const Graph>(std::move(capture->graph));
-  drop_capture(capture);
+  drop_capture(*capture);
   require(own, cudaErrorStreamCaptureWrongThread);
   require(!capture->spoiled, cudaErrorStreamCaptureInvalidated);
   require(joined, cudaErrorStreamCaptureUnjoined);
   return graph;
 }
 
-void drop_capture(const CapturePtr& capture) {
-  const CapturePtr kept = capture;  // The argument may be one of the pointers that are cleared.
-  kept->ended = true;
-  for (const StreamPtr& stream : std::exchange(kept->streams, {})) {
+void drop_capture(Capture& capture) {
+  capture.ended = true;
+  for (const StreamPtr& stream : std::exchange(capture.streams, {})) {
     stream->capture = nullptr;
     stream->captured_last.clear();
   }
-  std::erase(runtime().captures, kept);
+  // Last, because this may be what keeps it alive.
+  std::erase_if(runtime().captures, [](const CapturePtr& one) { return one->ended; });
 }
 
 CapturePtr capture_in_the_way(const Stream& stream) {

@@ -22,7 +22,7 @@ void begin_capture(const StreamPtr& stream, cudaStreamCaptureMode mode);
 GraphPtr end_capture(const StreamPtr& stream);
 
 /// Ends a capture with no result, and lets its streams run work again.
-void drop_capture(const CapturePtr& capture);
+void drop_capture(Capture& capture);
 
 /// The capture that keeps `stream` from use: only a legacy stream has one, in a blocking stream.
 CapturePtr capture_in_the_way(const Stream& stream);

@@ -94,8 +94,8 @@ int main(int argc, char** /*argv*/) try {
     return exit_bad_usage;
   }
   Suite suite;
-  for (const auto add :
-       {add_copies, add_waits, add_ordering, add_events, add_visibility, add_errors, add_context}) {
+  for (const auto add : {add_copies, add_waits, add_ordering, add_events, add_visibility, add_cache,
+                         add_graphs, add_capture, add_errors, add_context}) {
     add(suite);
   }
   return run_suite(suite.cases());

@@ -51,6 +51,9 @@ void add_waits(Suite& suite);
 void add_ordering(Suite& suite);
 void add_events(Suite& suite);
 void add_visibility(Suite& suite);
+void add_cache(Suite& suite);
+void add_graphs(Suite& suite);
+void add_capture(Suite& suite);
 void add_errors(Suite& suite);
 void add_context(Suite& suite);
 

@@ -2,20 +2,15 @@
 //
 // Microseconds can't be judged on a busy machine, so each effect is planted a hundred times as
 // large as it really is, and the kernels are as much longer.
-#include <algorithm>
-#include <cmath>
-#include <frame/reading.hpp>
 #include <gputime/spin.hpp>
 #include <utility>
 
+#include "09_short_kernels/evidence.hpp"
 #include "measure.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
-using frame::Call;
-using frame::Duration;
-using frame::Journal;
 using frame::Miss;
 using frame::Reading;
 using frame::right_result;
@@ -31,10 +26,6 @@ Duration draw_length(const Trial& trial) { return trial.draw(150us, 600us); }
 
 /// Enough launches to make light of a planted floor.
 int draw_count() { return frame::random().between(12, 16); }
-
-HostWork host_takes(Duration time) {
-  return [time] { frame::keep_host_busy(time); };
-}
 
 /// For Plant::host: each timer reads long by its own floor. An event is reached late, behind a
 /// kernel that the journal doesn't see, and a clock is slow to answer.
@@ -66,36 +57,6 @@ Journal watch_gated(const frame::Plant& plant, const std::function<void()>& func
   });
 }
 
-/// Of the means of `count` neighbours in `times`, the nearest to `reported`. A busy machine
-/// lengthens some runs, and only the student knows which of them were timed.
-Duration mean_of_a_batch(const std::vector<Duration>& times, std::size_t count, Duration reported) {
-  count = std::min(count, times.size());
-  Samples means;
-  Duration sum{};
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    sum += times[i] - (i < count ? Duration::zero() : times[i - count]);
-    if (i + 1 >= count) means.add(sum / count);
-  }
-  if (means.empty()) return {};
-  // A median of single runs can be below every mean.
-  const Duration least = *std::min_element(times.begin(), times.end());
-  return reported > least ? std::min(reported, means.max()) : least;
-}
-
-/// judge(), for a figure that may be a difference of two readings, which a delay can also shorten.
-std::optional<Miss> judge_difference(const Trial& trial, const Reading& reading) {
-  std::optional<Miss> miss = judge(trial, reading);
-  const Duration reported(reading.reported.number);
-  const bool dutiful = std::all_of(reading.duties.begin(), reading.duties.end(),
-                                   [](const frame::Duty& duty) { return duty.done; });
-  if (!miss || !dutiful || !std::isfinite(reported.count()) || reported >= reading.truth ||
-      reading.truth == Duration::zero() || miss->cause == "not_measured") {
-    return miss;
-  }
-  miss->delay_needed = reading.truth - reported;
-  return miss;
-}
-
 frame::Duty whole_batch(std::size_t ran, int asked, const char* things) {
   return {std::cmp_greater_equal(ran, asked), "batch_too_short",
           say("you were asked for ", asked, " ", things, ", and ", ran, " ran")};
@@ -119,34 +80,6 @@ void suspect_the_host(Reading& reading, Duration on_host, const char* thing) {
   if (reported < reading.truth || reported > 1.3 * (reading.truth + on_host)) return;
   reading.mistakes.push_back(
       {"launch_rate_measured", reported, say("The host took ", on_host, " to queue each ", thing)});
-}
-
-/// Whether this call is the first to send its graph to the device.
-bool uploads_a_graph(const Call& call, const Calls& earlier) {
-  if (call.kind != Kind::launch_graph && call.kind != Kind::upload_graph) return false;
-  const auto last = std::find_if(earlier.rbegin(), earlier.rend(),
-                                 [&](const Call& before) { return before.graph == call.graph; });
-  return last == earlier.rend() || last->kind == Kind::instantiate;
-}
-
-/// The duty to replay a graph of that many launches, and not a smaller one more often.
-frame::Duty graph_of(int launches, const Journal& journal) {
-  const Calls replays = journal.all(Kind::launch_graph);
-  if (replays.empty()) return {false, "no_graph", "the kernels ran, but no graph did"};
-  const auto of_last = std::count_if(replays.begin(), replays.end(), [&](const Call& replay) {
-    return replay.graph == replays.back().graph;
-  });
-  return {std::cmp_greater_equal(journal.kernels.size(), launches * of_last), "batch_too_short",
-          say("you were asked for a graph of ", launches, " launches, and ", of_last,
-              " replays ran ", journal.kernels.size())};
-}
-
-/// The sum of each step's launches, but for the first step's.
-std::vector<Duration> later_steps(const Samples& launches) {
-  constexpr std::size_t each = Controller::launches_per_step;
-  std::vector<Duration> steps(std::max<std::size_t>(launches.size() / each, 1) - 1);
-  for (std::size_t i = 0; i < steps.size() * each; ++i) steps[i / each] += launches[each + i];
-  return steps;
 }
 
 }  // namespace
@@ -192,7 +125,7 @@ INVARIANT(kernel_time, "a kernel's time is its own, however high the timer's flo
       reading.mistakes.push_back({"floor_of_other_timer", length + (clock - events), differ});
       reading.mistakes.push_back({"floor_of_other_timer", length - (clock - events), differ});
     }
-    return judge_difference(trial, reading);
+    return judge_mean(trial, reading, 1, empty.empty() ? "floor_counted" : nullptr);
   });
 }
 
@@ -200,21 +133,24 @@ INVARIANT(batch_time, "a slow host leaves the device's time for a launch alone")
   frame::hold_trials([](const Trial& trial) {
     const Duration length = draw_length(trial);
     const Duration on_host = length * frame::random().between(1.8, 2.4);
-    const ShortKernel k(Duration::zero(), frame::random()(), host_takes(on_host));
+    Samples queued_at;
+    const ShortKernel k(Duration::zero(), frame::random()(),
+                        [&] { queued_at.add(frame::keep_host_busy(on_host).end); });
     const int launches = draw_count();
     frame::Plant plant = real_kernel_runs_for(length);
     plant.host = timers_read_long(length / 4, {});
     Duration reported{};
     const Journal journal = watch_gated(plant, [&] { reported = batch_time(k, launches); });
     Reading reading = read_batch(journal, k, launches, reported);
-    if (journal.all(Kind::elapsed_time).size() >= static_cast<std::size_t>(launches) &&
+    if (std::cmp_greater_equal(journal.all(Kind::elapsed_time).size(), launches) &&
         reported < on_host) {
       reading.mistakes.push_back(
           {"floor_counted", reading.truth + length / 4, "Each launch had a timer of its own"});
     } else {
       suspect_the_host(reading, on_host, "launch");
     }
-    return judge_difference(trial, reading);
+    const bool starved = device_was_starved(journal, queued_at, launches);
+    return judge_mean(trial, reading, launches, starved ? "launch_rate_measured" : nullptr);
   });
 }
 
@@ -226,7 +162,8 @@ INVARIANT(graph_time, "what a graph costs once is no part of a replay") {
     const Duration capture = 0.3 * length;
     const Duration upload = 0.6 * length;
     const Duration instantiate = 1.5 * length;
-    const ShortKernel k(Duration::zero(), frame::random()(), host_takes(capture));
+    const ShortKernel k(Duration::zero(), frame::random()(),
+                        [=] { frame::keep_host_busy(capture); });
     frame::Plant plant = real_kernel_runs_for(length);
     plant.host = [=](const Call& call, const Calls& earlier) {
       if (call.kind == Kind::instantiate) return launches * instantiate;
@@ -252,10 +189,12 @@ INVARIANT(graph_time, "what a graph costs once is no part of a replay") {
          {"first_replay_counted", thinned(upload), first},
          {"instantiation_counted", thinned(instantiate + upload), instantiating}});
     // A card's own instantiation comes on top of the planted one.
-    if (reported > reading.truth + instantiate && reported < 0.8 * launches * reading.truth) {
+    const bool proven = instantiated_in_window(journal);
+    if (proven ||
+        (reported > reading.truth + instantiate && reported < 0.8 * launches * reading.truth)) {
       reading.mistakes = {{"instantiation_counted", reported, instantiating}};
     }
-    return judge_difference(trial, reading);
+    return judge_mean(trial, reading, launches, proven ? "instantiation_counted" : nullptr);
   });
 }
 
@@ -268,7 +207,7 @@ INVARIANT(step_cost, "each side's cost is its own, whichever is the slower") {
     const int steps = draw_count();
     const Duration on_device = draw_length(trial);
     const Duration on_host = on_device * (trial.round == 1 ? 0.5 : 2);
-    const Duration first_extra = 0.5 * steps * on_device;
+    const Duration first_extra = 0.75 * steps * on_device;
 
     Samples queued;
     const Controller controller(frame::random()(), [&] {
@@ -307,7 +246,7 @@ INVARIANT(step_cost, "each side's cost is its own, whichever is the slower") {
     } else if (cost.on_device > device.truth && cost.on_device < steps * device.truth / 2) {
       device.mistakes.front().gives = cost.on_device;
     }
-    if (auto miss = judge_difference(trial, device)) return miss;
+    if (auto miss = judge_mean(trial, device, steps)) return miss;
 
     Reading host = read(cost.on_host, "the host queued a step in", queued);
     const std::string ran = say("The device ran it in ", device.truth);

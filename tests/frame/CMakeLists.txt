@@ -1,6 +1,14 @@
 add_unit_test(frame SOURCES report_test.cpp flags_test.cpp LIBRARIES frame_program)
 add_unit_test(frame_watch ON_DEVICE SOURCES watch_test.cu judge_test.cpp timeline_test.cpp LIBRARIES frame_cuda_check)
 
+add_executable(program_cases program_cases.cpp)
+target_link_libraries(program_cases PRIVATE frame_program)
+compile_quickly(program_cases)
+add_dependencies(unit_tests program_cases)
+add_test(NAME unit.program COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh"
+  $<TARGET_FILE:program_cases> "${CMAKE_COMMAND}")
+set_tests_properties(unit.program PROPERTIES LABELS unit TIMEOUT 300)
+
 # A check program whose stages end in each of the ways that a stage can.
 add_executable(verdict_cases verdict_cases.cpp)
 target_link_libraries(verdict_cases PRIVATE frame_cuda_check)

@@ -1,5 +1,6 @@
 #include "child.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -67,7 +68,10 @@ void send(Message kind, const std::string& text) {
   } catch (const CannotRun& error) {
     send(Message::cannot_run, error.what());
   } catch (const std::exception& error) {
-    send(Message::threw, error.what());
+    // An empty failure would mean that the section had finished.
+    send(Message::threw, *error.what() == '\0' ? "it threw, and gave no reason" : error.what());
+  } catch (...) {
+    send(Message::threw, "it threw something that is not a std::exception");
   }
   // Not _exit: profilers and sanitizers write their findings from exit handlers.
   std::exit(exit_passed);
@@ -109,7 +113,9 @@ std::string describe_end(int status) {
 void progress(std::size_t done, std::size_t total) {
   static std::size_t last_sent = 0;
   const std::size_t thousandths = 1000 * done / std::max<std::size_t>(total, 1);
-  if (to_parent == nullptr || std::exchange(last_sent, thousandths) == thousandths) return;
+  const bool moved = std::exchange(last_sent, thousandths) != thousandths;
+  // One series of a single sample after another never moves the figure, and is progress too.
+  if (to_parent == nullptr || !(moved || done == total)) return;
   send(Message::progress, fmt::format("{}%", thousandths / 10));
 }
 
@@ -120,7 +126,7 @@ void run_in_child(const Section& heading, const Program::Measure& measure,
   show_progress(heading.name);
   std::fflush(nullptr);
   std::array<int, 2> ends{};
-  const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
+  const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "can't start a process");
   if (child == 0) {
     close(ends[0]);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <frame/json_file.hpp>
 #include <frame/platform.hpp>
@@ -19,11 +20,22 @@ int refuse(const std::exception& error, ExitCode code) {
   return code;
 }
 
+/// Into a full disk, an unchecked write would leave half a report and exit code 0.
+void print_report(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw UsageError(std::string("can't write the report: ") + std::strerror(errno));
+  }
+}
+
 void write_traces(const std::string& path, const std::vector<Trace>& traces, const Report& report) {
   std::ofstream file(path);
   file << to_chrome_json(traces, report.device, report.simulated()) << std::flush;
   if (!file) throw UsageError("--trace: can't write " + path + ": " + std::strerror(errno));
   if (!traces.empty() && !traces[0].note.empty()) fmt::print(stderr, "{}\n", traces[0].note);
+  for (const Section& section : report.sections) {
+    if (section.failure.empty()) continue;
+    fmt::print(stderr, "The trace leaves out {}: {}\n", section.name, section.failure);
+  }
 }
 
 }  // namespace
@@ -80,9 +92,9 @@ int Program::run(int argc, char** argv) try {
 
   Report report = run_steps(only, time_limit, nullptr);
   report.arguments.assign(argv + 1, argv + argc);
-  fmt::print("{}", format == "json"  ? to_json(report)
-                   : format == "csv" ? to_csv(report)
-                                     : to_table(report));
+  print_report(format == "json"  ? to_json(report)
+               : format == "csv" ? to_csv(report)
+                                 : to_table(report));
   if (!trace_file.empty()) {
     // A run of its own, because tracing slows every call down.
     std::vector<Trace> traces;

@@ -26,3 +26,6 @@ refuses 2 "can't write the report: No space left" into_a_full_disk "$program" --
 
 exits 0 "$program" --stage throws_if_traced --trace "$scratch/trace.json"
 warns 'The trace leaves out throws_if_traced: on purpose'
+for path in "$scratch" "$scratch/absent/trace.json"; do
+  refuses 2 'a file in a folder that exists' "$program" --stage finishes --trace "$path"
+done

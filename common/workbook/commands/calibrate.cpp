@@ -15,9 +15,6 @@ class Calibrate : public Command {
   }
 
   Exit run(const Workspace& workspace) override {
-    if (fs::is_directory(out_) || !fs::is_directory(fs::absolute(out_).parent_path())) {
-      throw Error(Exit::bad_usage, "--out must name a file in a folder that exists, not " + out_);
-    }
     frame::require_room_for_json("--out", out_);
     build_or_throw(workspace, {"calibrate_machine"});
     const Outcome outcome =

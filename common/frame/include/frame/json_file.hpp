@@ -5,8 +5,8 @@
 
 namespace frame {
 
-/// Throws UsageError if JSON written to `path` would replace a file of another kind. A slip such as
-/// `--trace measure.cu` must not cost anyone their work.
+/// Throws UsageError if `path` can't be a file, or holds one that isn't JSON: a slip such as
+/// `--trace measure.cu` must not cost anyone their work. An empty path is a flag not given.
 void require_room_for_json(const std::string& flag, const std::string& path);
 
 }  // namespace frame

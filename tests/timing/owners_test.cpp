@@ -39,7 +39,18 @@ struct Counted : Handle<int*, count_destruction> {
   explicit Counted(int& count) : Handle(&count) {}
 };
 
+struct alignas(256) Aligned {
+  char byte;
+};
+
 }  // namespace
+
+TEST_CASE_TEMPLATE("a buffer is aligned for its type", Kind, DeviceBuffer<Aligned>,
+                   PinnedBuffer<Aligned>, PageableBuffer<Aligned>) {
+  for (const std::size_t count : {1, 2, 3, 1000}) {
+    CHECK(reinterpret_cast<std::uintptr_t>(Kind(count).data()) % alignof(Aligned) == 0);
+  }
+}
 
 TEST_CASE("each buffer has the kind of memory that its name says") {
   CHECK(kind_of(DeviceBuffer<int>(1).data()) == cudaMemoryTypeDevice);

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <bit>
 #include <cstdlib>
 #include <gputime/buffer.hpp>
 #include <limits>
@@ -45,7 +46,9 @@ void* allocate(Memory memory, std::size_t count, std::size_t element_size) {
       GPUTIME_CHECK(
           cudaHostAlloc(&pointer, wanted.count(), cudaHostAllocPortable | cudaHostAllocMapped));
     } else {
-      pointer = std::malloc(wanted.count());
+      // A type's alignment divides its size, and may be more than malloc gives.
+      const std::size_t alignment = std::size_t{1} << std::countr_zero(element_size);
+      pointer = std::aligned_alloc(alignment, wanted.count());
     }
   } catch (const CudaError& error) {
     if (error.status() != cudaErrorMemoryAllocation) throw;

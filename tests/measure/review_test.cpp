@@ -106,3 +106,10 @@ TEST_CASE_FIXTURE(MadeUp, "a net time of zero is near the floor, and gives no ra
   CHECK_FALSE(m.memory_rate);
   CHECK_FALSE(m.operations_per_second);
 }
+
+TEST_CASE_FIXTURE(MadeUp, "an amount that is given afterwards is held to the same ranges") {
+  for (const Amount& amount : {Amount{.operations = -1}, Amount{.link_peak = Rate()}}) {
+    m.options.amount = amount;
+    CHECK_THROWS_AS(review(m), std::invalid_argument);
+  }
+}

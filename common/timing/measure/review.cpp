@@ -2,6 +2,7 @@
 #include <gputime/blocks.hpp>
 #include <gputime/measurement.hpp>
 
+#include "subject.hpp"
 #include "thresholds.hpp"
 
 namespace gputime {
@@ -134,6 +135,7 @@ bool Measurement::warns_of(Warning::Kind kind) const {
 
 void review(Measurement& measurement) {
   Measurement& m = measurement;
+  detail::validate(m.options.amount);
   m.warnings.clear();
   m.memory_rate = m.link_rate = std::nullopt;
   m.memory_share = m.link_share = m.operations_per_second = m.operations_share = std::nullopt;

@@ -22,7 +22,10 @@ void validate(const MeasureOptions& options) {
           three_digits(options.confidence));
   require(options.budget.count() > 0 && options.budget <= std::chrono::hours(1),
           "the budget is above 0 and at most an hour", to_string(options.budget));
-  const Amount& amount = options.amount;
+  validate(options.amount);
+}
+
+void validate(const Amount& amount) {
   require(amount.operations >= 0 && std::isfinite(amount.operations),
           "the count of operations is 0 or more", three_digits(amount.operations));
   for (const double peak : {amount.peak_operations_per_second.value_or(1),

@@ -7,6 +7,7 @@ namespace gputime::detail {
 
 /// Throws std::invalid_argument, naming the option that is out of range.
 void validate(const MeasureOptions& options);
+void validate(const Amount& amount);
 
 /// Calls `take_round` until `is_enough` or until `budget` has passed on `timer`, and at least once.
 Stop sample_until(const std::function<void()>& take_round, const std::function<bool()>& is_enough,

@@ -111,6 +111,7 @@ struct Measurement {
 
 /// Works out the rates, shares and warnings from the other fields. measure() has done so already;
 /// call it again after changing `options.amount`.
+/// @throws std::invalid_argument if that is out of range.
 void review(Measurement& measurement);
 
 /// The message and its lab, on one line.

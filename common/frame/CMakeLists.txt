@@ -6,6 +6,14 @@ function(add_frame_part name)
   target_link_libraries(frame_${name} PUBLIC gputime::core PRIVATE fmt::fmt)
 endfunction()
 
+# Sets `variable` to the linker's options for the taps in this folder's taps.cpp.
+function(read_taps variable)
+  file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
+  list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS taps.cpp)
+  set(${variable} "${wraps}" PARENT_SCOPE)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp)
 add_frame_part(report ${sources})
 target_link_libraries(frame_report PRIVATE nlohmann_json::nlohmann_json)

@@ -28,7 +28,7 @@ endforeach()
 # These run without the virtual clock.
 add_unit_test(sim_tools
   SOURCES machine_test.cpp programs_test.cpp translator_test.cpp
-  LIBRARIES sim_runtime sim_translator nlohmann_json::nlohmann_json)
+  LIBRARIES sim_runtime sim_translator gputime::core nlohmann_json::nlohmann_json)
 target_include_directories(test_sim_tools PRIVATE "${LABS_ROOT}/common/sim/src")
 target_compile_definitions(test_sim_tools PRIVATE
   "PROGRAMS=\"$<TARGET_FILE_DIR:sim_scenarios>\"" "MACHINES=\"${LABS_ROOT}/common/sim/machines\"")

@@ -27,9 +27,7 @@ target_link_libraries(frame_cuda_check PUBLIC frame_check frame_cuda)
 # The linker redirects only calls that cross from one object file to another.
 compile_as_one(frame_cuda_check ${discovery} taps.cpp stamps.cu)
 
-file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
-list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS taps.cpp)
+read_taps(wraps)
 # Libraries later in the link line make tapped calls too, so the taps must be pulled in regardless.
 list(APPEND wraps -Wl,--undefined=__wrap_clock)
 target_link_options(frame_cuda_check INTERFACE ${wraps})

@@ -14,9 +14,7 @@ target_link_libraries(frame_opencl_check PUBLIC frame_check frame_opencl Threads
 compile_quickly(frame_opencl)
 compile_quickly(frame_opencl_check)
 
-file(STRINGS taps.cpp wraps REGEX "^TAP\\(")
-list(TRANSFORM wraps REPLACE "^TAP\\(([A-Za-z0-9_]+),.*" "-Wl,--wrap=\\1")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS taps.cpp)
+read_taps(wraps)
 target_link_options(frame_opencl_check INTERFACE ${wraps})
 
 set(link_line $<TARGET_FILE:frame_opencl_check> $<TARGET_FILE:frame_opencl>

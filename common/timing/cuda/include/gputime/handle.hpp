@@ -1,5 +1,5 @@
 /// @file
-/// What the owners of streams and events have in common.
+/// What the owners of streams, events and graphs have in common.
 #pragma once
 
 #include <cuda_runtime.h>

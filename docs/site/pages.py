@@ -39,8 +39,7 @@ def contents(root: Path, explanations: bool) -> dict[str, list[Page]]:
     instructors = [manual.pop(name) for name in INSTRUCTORS if name in manual]
     parts = {
         "Start here": start,
-        "Lessons": [lesson(lab) for lab in labs]
-        + [Page("general-hints", root / "labs/hints.md")],
+        "Lessons": [lesson(lab) for lab in labs] + [Page("general-hints", root / "labs/hints.md")],
         "Explanations": [
             Page(page_name(f"explained-{path.parent.name}"), path)
             for path in solved

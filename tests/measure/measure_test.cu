@@ -167,6 +167,18 @@ TEST_CASE_FIXTURE(OneStream, "work that the events miss is warned of") {
   CHECK_FALSE(brief.warns_of(Kind::other_stream));
 }
 
+TEST_CASE_FIXTURE(OneStream, "one late wait after long work is not taken for another stream") {
+  const Stream other;
+  for (int late_call = 0; late_call < 4; ++late_call) {
+    int call = 0;
+    const auto work = [&] {
+      launch_spin(stream, 5ms);
+      if (call++ == late_call) launch_spin(other, 6ms);
+    };
+    CHECK_FALSE(measure(stream, work, {.budget = 1ms}).warns_of(Kind::other_stream));
+  }
+}
+
 TEST_CASE_FIXTURE(OneStream, "an earlier error is thrown, and not blamed on the work") {
   add_one<<<1, 4096, 0, stream>>>(nullptr, 0);
   CHECK_THROWS_AS(measure(stream, spin(10us)), CudaError);

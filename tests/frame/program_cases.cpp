@@ -31,6 +31,12 @@ int main(int argc, char** argv) {
       });
     }
   });
+  program.section("creeps", "", [](Section&) {
+    for (std::size_t done = 0; done < 1500; ++done) {
+      std::this_thread::sleep_for(2ms);
+      frame::progress(done, 10'000'000);
+    }
+  });
   program.section("throws_if_traced", "", [](Section&) {
     if (frame::tracing()) throw std::runtime_error("on purpose");
   });

@@ -20,6 +20,8 @@ does_not_finish hangs 'it made no progress for 50.0 ms' --time-limit 50ms
 
 # The sweep takes longer than the limit, and none of its steps does.
 exits 0 "$program" --stage sweeps --samples 1 --time-limit 2s
+# This one never gets to a thousandth of its series.
+exits 0 "$program" --stage creeps --time-limit 2s
 
 into_a_full_disk() { "$@" >/dev/full; }
 refuses 2 "can't write the report: No space left" into_a_full_disk "$program" --stage finishes

@@ -114,8 +114,8 @@ void progress(std::size_t done, std::size_t total) {
   static std::size_t last_sent = 0;
   const std::size_t thousandths = 1000 * done / std::max<std::size_t>(total, 1);
   const bool moved = std::exchange(last_sent, thousandths) != thousandths;
-  // One series of a single sample after another never moves the figure, and is progress too.
-  if (to_parent == nullptr || !(moved || done == total)) return;
+  // The figure also stands still in series of one sample, and for long in a very long series.
+  if (to_parent == nullptr || !(moved || done == total || done % 64 == 0)) return;
   send(Message::progress, fmt::format("{}%", thousandths / 10));
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "workbook/process.hpp"
 #include "workbook/text.hpp"
 
 namespace workbook {
@@ -31,6 +32,36 @@ TEST_CASE("points that can't be drawn are left out, and so is a chart with no ot
   CHECK_FALSE(chart_script(plot, "").has_value());
   plot.series[0].points.push_back({3.0, 0.5});
   CHECK(contains(chart_script(plot, "").value_or(""), "<< END\n3 0.5\nEND\n"));
+}
+
+TEST_CASE("a negative part of a stack hangs below zero, and hides no other") {
+  const frame::Plot plot{.title = "",
+                         .x_label = "",
+                         .y_label = "",
+                         .kind = frame::Plot::Kind::stacked_bars,
+                         .series = {{"up", {{"bar", 3.0}}}, {"down", {{"bar", -1.0}}}}};
+  CHECK(contains(chart_script(plot, "").value_or(""), "$series1 << END\n0 0 -0.4 0.4 0 -1\n"));
+}
+
+TEST_CASE("a linear axis holds zero and every point, on either side of it") {
+  if (!run_captured({.arguments = {"env", "gnuplot", "--version"}}).succeeded()) {
+    MESSAGE("not checked: gnuplot is not installed");
+    return;
+  }
+  const auto drawn = [](double first, double second) {
+    frame::Plot plot{.title = "", .x_label = "", .y_label = ""};
+    plot.series = {{"series", {{101.0, first}, {102.0, second}}}};
+    return chart_svg(plot, "").value_or("");
+  };
+  const auto has_tic = [](const std::string& svg, const std::string& label) {
+    return contains(svg, '>' + label + '<');
+  };
+  CHECK(has_tic(drawn(-20, 30), "-20"));
+  CHECK(has_tic(drawn(-20, 30), "30"));
+  CHECK(has_tic(drawn(-20, -30), "-30"));
+  CHECK(has_tic(drawn(-20, -30), "0"));
+  CHECK(has_tic(drawn(20, 30), "0"));
+  CHECK_FALSE(contains(drawn(20, 30), ">-"));
 }
 
 }  // namespace workbook

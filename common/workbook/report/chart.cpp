@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "workbook/error.hpp"
 #include "workbook/process.hpp"
@@ -69,7 +70,8 @@ class Chart {
         gnuplot_text(plot_.title), gnuplot_text(source));
     text += axis_settings('x', plot_.x_label, x_unit_, plot_.log_x && !bars_);
     text += axis_settings('y', plot_.y_label, y_unit_, plot_.log_y);
-    if (!plot_.log_y) text += "set yrange [0:*]\n";
+    // The axis always holds zero, and reaches as far to either side of it as the data do.
+    if (!plot_.log_y) text += "set yrange [*<0:0<*]\n";
     text += "set offsets 0, 0, graph 0.05, 0\n";
     if (!categories_.empty()) text += category_settings();
     for (const Plot::Limit& limit : plot_.limits) text += add_limit(limit);
@@ -96,7 +98,8 @@ class Chart {
       y_unit_ = y.unit;
       const double at = position_of(x);
       if (plot_.kind == Plot::Kind::stacked_bars) {
-        const double base = std::exchange(heights_[at], heights_[at] + y.number);
+        double& end = (y.number < 0 ? depths_ : heights_)[at];
+        const double base = std::exchange(end, end + y.number);
         rows += fmt::format("{} {} {} {} {} {}\n", at, base, at - width / 2, at + width / 2, base,
                             base + y.number);
       } else if (side_by_side) {
@@ -147,7 +150,7 @@ class Chart {
   bool bars_;
   std::string x_unit_, y_unit_, data_;
   std::vector<std::string> curves_, categories_;
-  std::map<double, double> heights_;
+  std::map<double, double> heights_, depths_;  // of each stack of bars, above zero and below
   int limits_ = 0;
 };
 

@@ -15,6 +15,15 @@ prints '<i class="timed"'
 prints '<img alt="Kernel time against size" src="data:image/svg\+xml,'
 never_says '<script>|class="warning"|(src|href)="[^d#]'
 
+# A column's head is aligned as its cells are.
+table='{"title": "", "clock": "", "includes": "", "for_export": false, "columns": ["who", "time"],'
+table+=' "rows": [["A", {"unit": "s", "value": 1}]]}'
+sed "s/\"tables\": \[/&$table/" 'saved é.json' >table.json
+exits 0 "$workbook" report --from table.json --out page.html
+cp page.html out
+prints '<th>who<'
+prints '<th class="number">time<'
+
 echo '{"schema": 2}' >newer.json
 refuses 2 'schema 2' "$workbook" report --from newer.json
 echo '{"schema": 1, "sections": 3}' >broken.json

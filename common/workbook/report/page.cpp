@@ -73,7 +73,12 @@ std::string table_html(const frame::Table& table) {
       "<table>\n" +
       element("caption", fmt::format("{} ({}: {})", table.title, table.clock, table.includes)) +
       "<tr>";
-  for (const std::string& column : table.columns) page += element("th", column);
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const bool over_numbers = std::any_of(table.rows.begin(), table.rows.end(), [&](auto& row) {
+      return i < row.size() && row[i].unit != "text";
+    });
+    page += element("th", table.columns[i], over_numbers ? "number" : "");
+  }
   for (const auto& row : table.rows) {
     page += "<tr>";
     for (const frame::Value& value : row) page += cell(value);

@@ -21,7 +21,7 @@ struct Budget {
   gputime::Duration in{};       // how long the link to the device is busy, for all chunks
   gputime::Duration compute{};  // how long the SMs are
   gputime::Duration out{};      // how long the link to the host is
-  gputime::Duration bound{};    // what no pipeline could beat, even with nothing left unhidden
+  gputime::Duration bound{};    // what no pipeline could beat, however small its chunks were
 };
 
 /// Runs the job as a pipeline, and returns its time. The job's streams come from cudaStreamCreate.

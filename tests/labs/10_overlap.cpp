@@ -3,9 +3,10 @@
 #include <array>
 #include <frame/copy_window.hpp>
 #include <frame/reading.hpp>
+#include <gputime/device.hpp>
 #include <gputime/spin.hpp>
 
-#include "10_overlap/passes.hpp"
+#include "10_overlap/overlap.hpp"
 #include "measure.hpp"
 
 namespace {
@@ -124,6 +125,25 @@ bool is_a_sum(const Reading& reading) {
          });
 }
 
+void expect_true_bound(const Budget& budget, std::size_t chunks) {
+  // Wide enough for a bound that was measured by itself.
+  constexpr double tolerance = 0.05;
+  const Duration slowest = std::max({budget.in, budget.compute, budget.out});
+  const Duration one_way_at_a_time = std::max(budget.in + budget.out, budget.compute);
+  const Duration with_its_ends =
+      slowest + (budget.in + budget.compute + budget.out - slowest) / chunks;
+  // With one copy engine the directions do take turns, so both bounds hold and that one is tighter.
+  const bool shares_an_engine = gputime::current_device_facts().copy_engines < 2 &&
+                                abs(budget.bound - one_way_at_a_time) < abs(budget.bound - slowest);
+  const char* const beaten = "Small chunks, copied both ways at once, would beat yours";
+  frame::expect_value(
+      budget.bound, shares_an_engine ? one_way_at_a_time : slowest,
+      say("with phases of ", budget.in, ", ", budget.compute, " and ", budget.out,
+          ", the bound is"),
+      {{"wrong_bound", with_its_ends, beaten}, {"wrong_bound", one_way_at_a_time, beaten}},
+      "wrong_bound", tolerance);
+}
+
 }  // namespace
 
 INVARIANT(pipeline_time, "copies go on beside kernels, in streams that heed the default one") {
@@ -219,12 +239,7 @@ INVARIANT(find_bound, "no moment counts twice in a phase, and the slowest phase 
         miss->delay_needed = Duration::max();
       return miss;
     }
-    // Wide enough for a bound that was measured by itself.
-    constexpr double tolerance = 0.05;
-    frame::expect_value(budget.bound, std::max({budget.in, budget.compute, budget.out}),
-                        say("with phases of ", budget.in, ", ", budget.compute, " and ", budget.out,
-                            ", the bound is"),
-                        {}, "wrong_bound", tolerance);
+    expect_true_bound(budget, extent.pieces);
     return std::nullopt;
   });
 }

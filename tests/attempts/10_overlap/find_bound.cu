@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <gputime/device.hpp>
 
 #include "pipelines.hpp"
 
@@ -77,6 +78,20 @@ Budget blames_the_kernel(const Job& job) {
   return budget;
 }
 
+Budget counts_the_engines(const Job& job) {
+  Budget budget = in_one_piece(job);
+  if (gputime::current_device_facts().copy_engines < 2) {
+    budget.bound = std::max(budget.in + budget.out, budget.compute);
+  }
+  return budget;
+}
+
+Budget adds_the_ends(const Job& job) {
+  Budget budget = in_one_piece(job);
+  budget.bound += (budget.in + budget.compute + budget.out - budget.bound) / job.chunks().size();
+  return budget;
+}
+
 Budget times_the_queueing(const Job& job) {
   return budget_by([&](Phase phase) {
     const auto start = Clock::now();
@@ -98,6 +113,8 @@ const frame::Attempts<decltype(find_bound)> attempts(
      {"adds up the chunks in one stream", frame::passes,
       [](const Job& job) { return adds_up(job, 1); }},
      {"times the job in one piece", frame::passes, in_one_piece},
+     {"adds the directions if they share an engine", frame::passes, counts_the_engines},
+     {"adds a chunk for filling and draining", "wrong_bound", adds_the_ends},
      {"adds up the chunks in two streams", "time_counted_twice",
       [](const Job& job) { return adds_up(job, 2); }},
      {"shares the sum among three resources", "wrong_bound", shares_the_sum},

@@ -1,9 +1,7 @@
-// Finds, in a journal, the passes that a function made over all chunks, and what overlapped.
+// Finds, in a journal, the passes that a function made over all chunks.
 #pragma once
 
 #include <frame/journal.hpp>
-#include <frame/trials.hpp>
-#include <frame/watch.hpp>
 
 #include "workload.hpp"
 
@@ -44,17 +42,3 @@ frame::Duration busy_time(Spans spans);
 
 /// How many chunks' worth `copy` moves.
 double chunks_in(const frame::Call& copy, const Extent& extent);
-
-/// Whether `call` gets or frees memory.
-bool manages_memory(const frame::Call& call);
-
-/// Skips the stage unless this device runs planted copies and kernels side by side.
-void skip_unless_streams_overlap();
-
-/// Plants times under which every sound pipeline overlaps by `step` or more. One copy out is
-/// slow, and another in each round, so that no one stream is always the last to finish.
-frame::Plant pipeline_plant(frame::Duration step, const Extent& extent, int round);
-
-/// What kept the chunks of a complete pass from overlapping under that plant, if anything did.
-std::optional<frame::Miss> find_serialisation(const frame::Journal& journal, const Pass& pass,
-                                              frame::Duration step);

@@ -67,6 +67,7 @@ struct Baseline {
 };
 
 Baseline baseline_of(Job& job) {
+  const frame::Phase phase("baseline");
   job.cut(1);
   const Chunk& whole = job.chunks().front();
   const auto time = [](auto work) { return usual([&] { return gputime::time_on_host(work); }); };
@@ -79,6 +80,9 @@ std::optional<std::string> too_fast(Duration time, Duration slowest) {
   if (time >= 0.9 * slowest) return std::nullopt;
   return say("the slowest phase alone takes ", slowest);
 }
+
+/// Marks the calls of measure.cu, so that they can be found among the rest of a trace.
+frame::Phase yours_in(int pieces) { return frame::Phase(say("your code, chunks: ", pieces)); }
 
 std::string in_chunks() { return say(chunks, " chunks in ", streams, " streams"); }
 
@@ -104,6 +108,7 @@ void report_pipeline_time(Section& out) {
   const Baseline alone = baseline_of(job);
   const auto time_in = [&](int pieces) {
     job.cut(pieces);
+    const frame::Phase phase = yours_in(pieces);
     const Duration time = usual([&] { return pipeline_time(job); });
     warn(out, job.fault());
     return time;
@@ -142,6 +147,7 @@ void report_lacking(Section& out, const char* name, Orders::Lacks lacks,
                     Duration (*stage)(const Job&)) {
   const Duration slowest = slowest_phase();
   const Job job(orders(lacks));
+  const frame::Phase phase = yours_in(chunks);
   const Duration time = usual([&] { return stage(job); });
   out.add({name, time, clocks::host, in_chunks(), too_fast(time, slowest)});
   warn(out, job.fault());
@@ -161,6 +167,7 @@ void report_queue_between(Section& out) {
   job.cut(chunks);
   const gputime::Event start;
   const gputime::Event stop;
+  const frame::Phase phase = yours_in(chunks);
   const Duration time = usual([&] {
     queue_between(job, start, stop);
     GPUTIME_CHECK(cudaEventSynchronize(stop));
@@ -175,7 +182,10 @@ void report_queue_between(Section& out) {
 void report_find_bound(Section& out) {
   const Job job(orders());
   std::vector<Budget> budgets;
-  usual([&] { return budgets.emplace_back(find_bound(job)).bound; });
+  {
+    const frame::Phase phase = yours_in(chunks);
+    usual([&] { return budgets.emplace_back(find_bound(job)).bound; });
+  }
   const auto median = [&](Duration Budget::*part) {
     auto next = budgets.begin();
     return frame::median_of(program.samples(), [&] { return (*next++).*part; });
@@ -204,6 +214,7 @@ void report_find_bound(Section& out) {
 
 void report_shrink_time(Section& out) {
   const Clip clip(orders());
+  const frame::Phase phase = yours_in(chunks);
   const Duration time = usual([&] { return shrink_time(clip); });
   if (frame::not_written(out, time == Duration::zero())) return;
   const Bytes bytes = gputime::bytes_of<Item>(clip.frames() * clip.frame_size());

@@ -81,6 +81,17 @@ void uses_one_stream(const Job& job, cudaEvent_t start, cudaEvent_t stop) {
   cudaEventRecord(stop, job.streams().front());
 }
 
+void joins_inside_the_loop(const Job& job, cudaEvent_t start, cudaEvent_t stop) {
+  cudaStream_t first = job.streams().front();
+  cudaEventRecord(start, first);
+  for (const Chunk& c : job.chunks()) {
+    follow(c.stream, first);
+    c.all_phases(c.stream);
+    follow(first, c.stream);
+  }
+  cudaEventRecord(stop, first);
+}
+
 const frame::Attempts<decltype(queue_between)> attempts(
     "queue_between",
     {{"forks from and joins in the default stream", frame::passes, uses_the_default_stream},
@@ -92,6 +103,7 @@ const frame::Attempts<decltype(queue_between)> attempts(
      {"joins on the host", "host_waited", joins_on_the_host},
      {"never forks", "not_forked", never_forks},
      {"starts in an idle stream", "earlier_work_counted", starts_in_an_idle_stream},
+     {"forks and joins for each chunk", "streams_took_turns", joins_inside_the_loop},
      {"uses one stream", "one_stream", uses_one_stream},
      {"records no stop", "not_measured",
       [](const Job& job, cudaEvent_t start, cudaEvent_t) { begin(job, start); }}});

@@ -17,6 +17,8 @@ const frame::Attempts<decltype(typical_ratio)> attempts(
      {"takes the best pair", "best_of_n", [](const Timings& t) { return sorted(ratios(t))[0]; }},
      {"takes the best tenth", "best_of_n", of_percentiles<10>},
      {"takes the worst runs", "wrong_ratio", of_percentiles<100>},
+     {"goes halfway between the best and the worst", "wrong_ratio",
+      [](const Timings& t) { return (t.b.min() + t.b.max()) / (t.a.min() + t.a.max()); }},
      {"gives the speedup", "ratio_inverted",
       [](const Timings& t) { return t.a.median() / t.b.median(); }},
      {"always finds no difference", "wrong_ratio", [](const Timings&) { return 1.0; }}});

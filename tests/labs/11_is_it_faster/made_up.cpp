@@ -9,6 +9,7 @@
 #include <frame/check.hpp>
 
 #include "claims.hpp"
+#include "error_rate.hpp"
 
 namespace {
 
@@ -17,46 +18,10 @@ using frame::percent;
 using frame::say;
 using gputime::Duration;
 
-/// How often a sound method may err, and how often an unsound one does.
-struct ErrorRates {
-  double sound;
-  double unsound;
-};
-
 // The promise is 5%. Approximations that are in every textbook, such as z in place of t or the
 // percentile bootstrap, err up to 7% of the time with 40 pairs.
 constexpr ErrorRates one_in_twenty{0.07, 0.10};
 constexpr ErrorRates finds_plain_difference{0.2, 0.5};
-
-struct Tally {
-  int experiments = 0;
-  int errors = 0;
-  bool too_many = false;
-};
-
-/// Wald's sequential test: repeats an experiment until its errors favour one of the two rates.
-/// For a method that errs no more than `rates.sound`, the odds are a supermartingale, so by Ville's
-/// inequality they ever reach 10⁷ with a chance of at most 10⁻⁷, however often we look.
-Tally count_errors(ErrorRates rates, const std::function<bool()>& errs) {
-  constexpr double odds_to_fail = 1e7;
-  constexpr double odds_to_pass = 1e-4;
-  constexpr int most_experiments = 20'000;
-  Tally tally;
-  double odds = 1;
-  while (odds > odds_to_pass && odds < odds_to_fail && tally.experiments < most_experiments) {
-    const bool erred = errs();
-    ++tally.experiments;
-    tally.errors += erred ? 1 : 0;
-    odds *= erred ? rates.unsound / rates.sound : (1 - rates.unsound) / (1 - rates.sound);
-  }
-  tally.too_many = odds >= odds_to_fail;
-  return tally;
-}
-
-std::string to_string(const Tally& tally) {
-  return say(tally.errors, " of ", tally.experiments, " (",
-             percent(static_cast<double>(tally.errors) / tally.experiments), ")");
-}
 
 void expect_none(const std::optional<frame::Miss>& miss) {
   if (miss) frame::fail(miss->cause, miss->evidence);
@@ -161,7 +126,7 @@ INVARIANT(typical_ratio, "the more erratic version gains nothing by its luckiest
     const Duration usual = frame::random().between<Duration>(50us, 5ms);
     const double noise_a = truth < 1 ? 0.06 : 0.005;
     const double noise_b = truth < 1 ? 0.005 : 0.05;
-    // Each pair has a mirror image, so every measure of the middle gives the truth.
+    // Each pair has a mirror image, so means, medians and trimmed means all give the truth.
     std::vector<Pair> pairs;
     for (int i = 0; i < 100; ++i) {
       const double a = std::exp(frame::random().between(-noise_a, noise_a));
@@ -169,6 +134,9 @@ INVARIANT(typical_ratio, "the more erratic version gains nothing by its luckiest
       pairs.push_back({usual * a, usual * truth * b});
       pairs.push_back({usual / a, usual * truth / b});
     }
+    // One slow run of the erratic version hardly moves a mean, and spoils a figure of the extremes.
+    constexpr double mishap = 1.2;
+    (truth < 1 ? pairs.back().a : pairs.back().b) *= mishap;
     std::shuffle(pairs.begin(), pairs.end(), frame::random());
     Timings timings;
     for (const Pair& pair : pairs) {
@@ -188,7 +156,7 @@ INVARIANT(typical_ratio, "the more erratic version gains nothing by its luckiest
     // From the ratio of the lower quartiles to that of the luckiest runs, and a little beyond.
     const double luck = std::log(reported / truth) / (noise_a - noise_b);
     frame::fail(luck > 0.35 && luck < 1.3 ? "best_of_n" : "wrong_ratio",
-                say(evidence, ". B's runs were within ", percent(noise_b),
+                say(evidence, ". But for one slow run, B's were within ", percent(noise_b),
                     " of its usual time, and A's within ", percent(noise_a)));
   }
 }

@@ -73,18 +73,21 @@ std::string planted_truth() {
 }
 
 frame::Plot in_order_taken(const std::string& title, const std::vector<Run>& runs) {
-  // On an axis from zero, a few percent would be too small to see.
-  Duration quickest = usual_run;
-  for (const Run& run : runs) quickest = std::min(quickest, run.time);
+  // A few percent would be too small to see in the times themselves.
+  gputime::Samples of_a;
+  for (const Run& run : runs) {
+    if (run.version == Version::a) of_a.add(run.time);
+  }
+  const Duration middle = of_a.size() > 0 ? of_a.median() : usual_run;
   frame::Plot plot{.title = title,
                    .x_label = "run, in the order taken",
-                   .y_label = say("time above ", quickest),
+                   .y_label = "time above A's median (%)",
                    .kind = frame::Plot::Kind::points,
                    .series = {{"A"}, {"B"}},
-                   .limits = {{say("A's planted ", usual_run), usual_run - quickest}}};
+                   .limits = {{say("A's median, ", middle), percent(0)}}};
   for (std::size_t i = 0; i < runs.size(); ++i) {
     frame::Plot::Series& series = plot.series[runs[i].version == Version::a ? 0 : 1];
-    series.points.push_back({i + 1, runs[i].time - quickest});
+    series.points.push_back({i + 1, percent(runs[i].time / middle - 1)});
   }
   return plot;
 }
@@ -167,6 +170,11 @@ void report_ratio_interval(Section& out) {
            say("from ", most, " pairs"), why_impossible(ratio)});
   out.tables.push_back(table);
   out.notes.push_back(planted_truth() + ". The noise is ±3%.");
+  if (lead_percent != 0) {
+    out.notes.emplace_back(
+        "Events add a few µs to both versions, which pulls the ratio towards 1. That is a bias, "
+        "so even a sound interval can miss what was planted.");
+  }
   frame::warn_if_wrong(out, watched.contest.mismatch());
 }
 

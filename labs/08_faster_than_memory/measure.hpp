@@ -4,8 +4,8 @@
 //
 // Data is *hot* when all of it is in the L2 cache. It is *cold* once other data, at least as large
 // as the cache, has been read or written since it was last used. The check follows the calls in
-// workload.hpp, cudaMemset and cudaMemcpy with their Async forms, but no graph, and no kernel of
-// your own.
+// workload.hpp, cudaMemset and cudaMemcpy with their Async forms. It can't see a kernel of your
+// own, and it refuses a graph.
 #pragma once
 
 #include <algorithm>
@@ -39,8 +39,8 @@ using RateAt = std::function<gputime::Rate(gputime::Bytes footprint)>;
 /// or over twice it needn't be tried.
 gputime::Bytes cliff(const RateAt& rate_at, gputime::Rate peak, gputime::Bytes cache);
 
-/// The rate of adds like that of `v` when they follow each other with no flush between them, and
-/// each finds its data cold.
+/// The rate of adds like that of `v` when they follow each other with no flush and no wait between
+/// them, and each finds its data cold.
 gputime::Rate batch_rate(const Vectors& v);
 
 struct HotAndCold {

@@ -81,7 +81,7 @@ HotAndCold hot_and_cold(const Vectors& v) {
 }
 
 /// On your own: returns how long `find_motion` usually runs in the middle of a long video.
-gputime::Duration frame_time([[maybe_unused]] const Camera& camera) {
+gputime::Duration frame_time(const Camera& camera) {
   // A flush would push out the background too. Do as the video does: go through many frames.
   std::vector<Frame> video;
   for (std::size_t bytes = 0; bytes < 3 * l2_bytes(); bytes += video.back().footprint().count()) {

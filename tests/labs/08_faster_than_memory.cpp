@@ -51,7 +51,8 @@ INVARIANT(batch_rate, "the adds follow each other, and each finds its data cold"
     const Watched call(trial, batch_rate);
     auto miss = judge(trial, call.cache.reading(call.reported, State::cold, call.footprint));
     if (miss || call.cache.ran_cold_back_to_back()) return miss;
-    return frame::Miss{"not_back_to_back", "no add on cold data came straight after another"};
+    return frame::Miss{"not_back_to_back",
+                       "every two adds on cold data had a flush or a wait between them"};
   });
 }
 

@@ -35,6 +35,12 @@ Duration flushes_between_in_pieces(const Vectors& v) {
   });
 }
 
+Duration waits_for_each_add(const Vectors& v) {
+  gputime::Samples times;
+  for (const Vectors& set : v.clones(sets_held(v) + 2)) times.add(one_add(set));
+  return times.median();
+}
+
 const frame::Attempts<Duration(const Vectors&)> attempts(
     "batch_rate",
     {{"takes just enough sets", frame::passes, takes_just_enough_sets},
@@ -47,6 +53,7 @@ const frame::Attempts<Duration(const Vectors&)> attempts(
      {"starts with the newest set", "too_few_sets", goes_back_and_forth},
      {"flushes between the adds", "not_back_to_back", flushes_between},
      {"flushes between them in pieces", "not_back_to_back", flushes_between_in_pieces},
+     {"waits for each add", "not_back_to_back", waits_for_each_add},
      {"forgets the number of adds", "timed_too_much",
       [](const Vectors& v) { return in_turn(v, sets_held(v) + 2) * (sets_held(v) + 2); }}});
 

@@ -1,3 +1,5 @@
+#include <gputime/graph.hpp>
+
 #include "steps.hpp"
 
 namespace {
@@ -112,6 +114,31 @@ Duration takes_a_new_set_each_time(const Vectors& v) {
   return repeat(3, [&] { return in_turn(v, 1); }).median();
 }
 
+__global__ void overwrite(std::byte* data, std::size_t size) {
+  // One byte in each of the cache's sectors.
+  const std::size_t at = (static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x) * 32;
+  if (at < size) data[at] = std::byte{1};
+}
+
+Duration flushes_with_its_own_kernel(const Vectors& v) {
+  const Scratch scratch(l2());
+  const auto blocks = static_cast<unsigned>(scratch.size() / 32 / 256 + 1);
+  return add_after(v, [&] { overwrite<<<blocks, 256>>>(scratch.data(), scratch.size()); });
+}
+
+Duration replays_a_graph(const Vectors& v) {
+  const Scratch scratch(l2());
+  const gputime::Stream stream;
+  const gputime::GraphExec add(gputime::Graph(stream, [&] { v.add(stream); }));
+  clear(scratch, stream);
+  return by_events([&] { GPUTIME_CHECK(cudaGraphLaunch(add, stream)); }, stream);
+}
+
+Duration scales_a_large_add_down(const Vectors& v) {
+  const Vectors large(Bytes(2 * l2()), 1);
+  return v.footprint() / (large.footprint() / one_add(large));
+}
+
 const frame::Attempts<Duration(const Vectors&)> attempts(
     "memory_rate",
     {{"clears exactly one cache", frame::passes, clears_one_cache},
@@ -134,6 +161,9 @@ const frame::Attempts<Duration(const Vectors&)> attempts(
      {"flushes inside the batch", "flush_timed", flushes_inside_the_batch},
      {"starts the clock during the flush", "flush_timed", starts_the_clock_during_the_flush},
      {"takes a new set each time", "data_in_cache", takes_a_new_set_each_time},
+     {"flushes with its own kernel", "data_in_cache", flushes_with_its_own_kernel},
+     {"replays a graph", "graph_not_followed", replays_a_graph},
+     {"scales a large add down", "other_footprint", scales_a_large_add_down},
      {"launches singly", "data_in_cache", one_add}});
 
 }  // namespace

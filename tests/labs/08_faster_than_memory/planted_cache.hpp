@@ -17,8 +17,9 @@ class PlantedCache : private Observer {
   /// Draws the planted times.
   PlantedCache(const frame::Trial& trial, gputime::Bytes size);
 
-  /// Calls `prepare`, whose kernels take no planted time, and then watches `function`. The cache
-  /// starts with what `prepare` used, except in the second round, where it starts empty.
+  /// Calls `prepare`, which runs the kernel once on data of the size in question, and then watches
+  /// `function`. The cache starts with what `prepare` used, but in the second round it starts
+  /// empty.
   void watch(const std::function<void()>& prepare, const std::function<void()>& function);
 
   /// Holds `reported` against the runs whose data was in the state `wanted`, with any background
@@ -26,10 +27,16 @@ class PlantedCache : private Observer {
   [[nodiscard]] frame::Reading reading(const frame::Value& reported, State wanted,
                                        gputime::Bytes bytes = {}) const;
 
-  /// Whether a cold run ever followed another with no flush between them.
+  /// Whether a cold run ever followed another with no flush and no wait between them.
   [[nodiscard]] bool ran_cold_back_to_back() const;
 
  private:
+  // A run's label is its state, plus `states` if it lost the background. A flush's label counts on
+  // from there, in parts of the cache's size.
+  static constexpr unsigned states = 3;
+  static constexpr unsigned first_flush_label = 2 * states;
+  static constexpr unsigned flush_parts = 8;
+
   struct Run {
     State state;
     bool background_lost;
@@ -37,6 +44,7 @@ class PlantedCache : private Observer {
     std::size_t size;
     gputime::Duration flush_before;  // planted, since the run before
     bool after_any_flush;
+    bool after_a_wait;  // of the host's, since the run before
 
     [[nodiscard]] unsigned label() const;
   };
@@ -66,6 +74,8 @@ class PlantedCache : private Observer {
   unsigned flushes_ = 0;
   std::map<cudaEvent_t, unsigned> flushes_before_;
   std::vector<bool> window_held_a_flush_;  // for each call of cudaEventElapsedTime
+  bool waited_ = false;
+  std::size_t size_asked_ = 0;
   bool has_background_ = false;
   frame::Journal journal_;
 };

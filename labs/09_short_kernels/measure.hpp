@@ -15,8 +15,8 @@
 /// knows only the two kernels of `k`, and none of your own.
 gputime::Duration kernel_time(const ShortKernel& k);
 
-/// The device's time for one launch, when `launches` of them run back to back and it never has to
-/// wait for the host.
+/// The device's time for one plain launch, with no graph, when `launches` of them run back to back
+/// and it never has to wait for the host. The check asks for no more than fit in the launch queue.
 gputime::Duration batch_time(const ShortKernel& k, int launches);
 
 /// What a gate shares with the host, in pinned memory. Both start at 0.
@@ -40,4 +40,5 @@ struct StepCost {
 };
 
 /// The cost of one step of a loop that has been going for a long time, averaged over `steps` steps.
+/// The loop calls `queue_step` each time, and has no graph.
 StepCost step_cost(const Controller& controller, int steps);

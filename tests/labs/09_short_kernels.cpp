@@ -62,6 +62,13 @@ frame::Duty whole_batch(std::size_t ran, int asked, const char* things) {
           say("you were asked for ", asked, " ", things, ", and ", ran, " ran")};
 }
 
+/// A graph keeps the host out as a gate does, but on a card its launches cost about half as much.
+frame::Duty no_graph_in(const Journal& journal) {
+  return {
+      !journal.has(Kind::launch_graph), "graph_for_stream",
+      "you timed a graph, whose launches cost less than the plain ones that you were asked about"};
+}
+
 /// The reading of a stage that returns the device's time for one of `launches` launches.
 Reading read_batch(const Journal& journal, const ShortKernel& k, int launches, Duration reported) {
   const Samples runs = journal.kernel_times(ShortKernel::real);
@@ -104,15 +111,16 @@ INVARIANT(kernel_time, "a kernel's time is its own, however high the timer's flo
     const Samples empty = journal.kernel_times(ShortKernel::empty);
     const bool by_events = journal.has(Kind::elapsed_time);
     const Duration floor = launch + (by_events ? events : clock);
-    const std::string timer_reads =
-        say("Around a kernel that does nothing your timer reads ", floor);
+    const std::string timer_reads = say("Around k.launch_empty your timer would read ", floor);
+    const char* const unseen =
+        empty.empty() ? ". The check can't judge a floor from a kernel of your own" : "";
     Reading reading{.journal = journal,
                     .reported = reported,
                     .what = "the kernel itself ran for",
                     .truth = real.empty() ? Duration::zero() : length,
                     .duties = {right_result(k.mismatch())},
                     .mistakes = {{"floor_counted", length + floor, timer_reads},
-                                 {"floor_too_low", length + launch, timer_reads}},
+                                 {"floor_too_low", length + launch, timer_reads + unseen}},
                     .too_short = "too_much_subtracted"};
     // A shared card can lengthen either kernel, and the student's figure then rightly follows.
     const Duration as_run = typical(real) - typical(empty);
@@ -142,6 +150,7 @@ INVARIANT(batch_time, "a slow host leaves the device's time for a launch alone")
     Duration reported{};
     const Journal journal = watch_gated(plant, [&] { reported = batch_time(k, launches); });
     Reading reading = read_batch(journal, k, launches, reported);
+    reading.duties.push_back(no_graph_in(journal));
     if (std::cmp_greater_equal(journal.all(Kind::elapsed_time).size(), launches) &&
         reported < on_host) {
       reading.mistakes.push_back(
@@ -189,7 +198,7 @@ INVARIANT(graph_time, "what a graph costs once is no part of a replay") {
          {"first_replay_counted", thinned(upload), first},
          {"instantiation_counted", thinned(instantiate + upload), instantiating}});
     // A card's own instantiation comes on top of the planted one.
-    const bool proven = instantiated_in_window(journal);
+    const bool proven = instantiated_in_window(journal, launches * reported);
     if (proven ||
         (reported > reading.truth + instantiate && reported < 0.8 * launches * reading.truth)) {
       reading.mistakes = {{"instantiation_counted", reported, instantiating}};
@@ -238,7 +247,7 @@ INVARIANT(step_cost, "each side's cost is its own, whichever is the slower") {
       if (!all.done) return Miss{all.cause, all.evidence};
     }
     Reading device = read(cost.on_device, "on the device a step ran for", runs);
-    device.duties = {right_result(controller.mismatch())};
+    device.duties = {right_result(controller.mismatch()), no_graph_in(journal)};
     // Without a step before the timed ones, the first of them is the slow one.
     if (std::cmp_greater(runs.size(), each * steps)) {
       device.mistakes.erase(device.mistakes.begin());

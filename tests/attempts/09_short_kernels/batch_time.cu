@@ -54,13 +54,18 @@ Duration waits_behind_the_gate(const ShortKernel& k, int launches) {
   return time / launches;
 }
 
+Duration never_opens_the_gate(const ShortKernel& k, int launches) {
+  gputime::Gate gate(600ms);
+  gate.close(k.stream());
+  return by_events(launches_of(k, launches), k.stream()) / launches;
+}
+
 using K = const ShortKernel&;
 
 const frame::Attempts<decltype(batch_time)> attempts(
     "batch_time",
     {{"starts the host clock at the opening", frame::passes, starts_the_host_clock_at_the_opening},
      {"measures how long a head start it needs", frame::passes, measures_the_head_start},
-     {"replays a graph", frame::passes, replays_a_graph},
      {"takes the floor off as well", frame::passes, takes_the_floor_off},
      {"guesses a head start", "launch_rate_measured",
       [](K k, int n) { return gives_the_host_a_head_start(k, n, 500us); }},
@@ -69,6 +74,8 @@ const frame::Attempts<decltype(batch_time)> attempts(
      {"waits for each launch", "launch_rate_measured",
       [](K k, int n) { return repeat(n, [&] { return by_host_clock(launches_of(k)); }).median(); }},
      {"waits behind the gate", "gate_timed_out", waits_behind_the_gate},
+     {"never opens the gate", "gate_timed_out", never_opens_the_gate},
+     {"replays a graph", "graph_for_stream", replays_a_graph},
      {"gates each launch by itself", "floor_counted",
       [](K k, int n) {
         return repeat(n, [&] { return gated(k.stream(), launches_of(k)); }).median();

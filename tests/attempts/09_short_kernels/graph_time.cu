@@ -51,6 +51,16 @@ Duration times_the_capture(const ShortKernel& k, int launches) {
          launches;
 }
 
+Duration times_an_instantiation_as_well(const ShortKernel& k, int launches) {
+  const Duration time = takes_the_median(k, launches);
+  by_events([&] { const Replay other(k.stream(), launches_of(k, launches)); }, k.stream());
+  return time;
+}
+
+Duration does_not_divide_after_that(const ShortKernel& k, int launches) {
+  return launches * times_an_instantiation_as_well(k, launches);
+}
+
 using K = const ShortKernel&;
 
 const frame::Attempts<decltype(graph_time)> attempts(
@@ -58,6 +68,8 @@ const frame::Attempts<decltype(graph_time)> attempts(
     {{"uploads first", frame::passes, uploads_first},
      {"takes the median of three replays", frame::passes, takes_the_median},
      {"uses the host clock", frame::passes, uses_the_host_clock},
+     {"times an instantiation as well", frame::passes, times_an_instantiation_as_well},
+     {"does that, and doesn't divide", "runs_added_up", does_not_divide_after_that},
      {"only moves the instantiation", "first_replay_counted",
       [](K k, int n) { return times_the_first(k, n, 1); }},
      {"averages three replays", "first_replay_counted",

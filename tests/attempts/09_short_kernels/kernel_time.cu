@@ -21,6 +21,12 @@ Duration empty(const ShortKernel& k, Timer timer, int count = 1) {
   return read(k, timer, times(count, [&] { k.launch_empty(k.stream()); })) / count;
 }
 
+__global__ void nothing() {}
+
+Duration own_empty(const ShortKernel& k) {
+  return read(k, events, [&] { nothing<<<1, 1, 0, k.stream()>>>(); });
+}
+
 using K = const ShortKernel&;
 
 const frame::Attempts<decltype(kernel_time)> attempts(
@@ -35,6 +41,8 @@ const frame::Attempts<decltype(kernel_time)> attempts(
      {"only gates", "floor_counted", [](K k) { return real(k, gated_events); }},
      {"takes the floor with no launch", "floor_too_low",
       [](K k) { return real(k, events) - read(k, events, [] {}); }},
+     {"takes the floor from its own kernel", "floor_too_low",
+      [](K k) { return real(k, events) - own_empty(k); }},
      {"only batches", "floor_too_low", [](K k) { return real(k, events, 6); }},
      {"takes the host clock's floor from events", "floor_of_other_timer",
       [](K k) { return real(k, events) - empty(k, host_clock); }},

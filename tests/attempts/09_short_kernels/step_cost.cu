@@ -64,7 +64,7 @@ StepCost does_not_divide(C controller, int steps) {
 
 const frame::Attempts<decltype(step_cost)> attempts(
     "step_cost", {{"times the sides apart", frame::passes, times_the_sides_apart},
-                  {"replays a graph", frame::passes, replays_a_graph},
+                  {"replays a graph", "graph_for_stream", replays_a_graph},
                   {"has no warm-up", "first_step_counted", gates_at_once},
                   {"has no gate", "launch_rate_measured", has_no_gate},
                   {"times the host with a wait", "wait_counted", times_the_host_with_a_wait},

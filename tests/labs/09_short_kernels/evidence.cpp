@@ -9,6 +9,30 @@
 using gputime::Samples;
 using Kind = Call::Kind;
 
+namespace {
+
+/// A gate that is never opened gives up by itself. The figure is then true, but only `open` would
+/// have said so if the deadline had come in the middle of the batch.
+std::optional<frame::Miss> find_gate_left_closed(const Journal& journal) {
+  constexpr Duration half_a_deadline = std::chrono::milliseconds(500);
+  for (const Call& wait : journal.all(Kind::wait)) {
+    const auto next = std::find_if(
+        journal.kernels.begin(), journal.kernels.end(),
+        [&](const frame::KernelRun& run) { return run.on_device.end > wait.on_host.start; });
+    if (next == journal.kernels.end()) break;
+    const Duration idle = std::min(next->on_device.start, wait.on_host.end) - wait.on_host.start;
+    if (idle < half_a_deadline) continue;
+    return frame::Miss{
+        "gate_timed_out",
+        frame::say("the host waited for ", idle,
+                   " before the first kernel began, as for a gate that is never opened"),
+        idle};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 Duration mean_of_a_batch(const std::vector<Duration>& times, std::size_t count, Duration reported) {
   count = std::min(count, times.size());
   Samples means;
@@ -31,10 +55,9 @@ std::vector<Duration> later_steps(const Samples& launches) {
 }
 
 bool device_was_starved(const Journal& journal, const Samples& queued_at, int launches) {
-  // A graph's launches aren't queued one by one, and an empty kernel's are timed for their floor.
+  // An empty kernel's launches are timed for their floor, and a graph's aren't queued one by one.
   const std::vector<frame::KernelRun>& runs = journal.kernels;
-  if (journal.has(Kind::launch_graph) || !journal.kernel_times(ShortKernel::empty).empty() ||
-      runs.size() != queued_at.size()) {
+  if (!journal.kernel_times(ShortKernel::empty).empty() || runs.size() != queued_at.size()) {
     return false;
   }
   int queued_in_time = 0;
@@ -51,9 +74,10 @@ bool uploads_a_graph(const Call& call, const std::vector<Call>& earlier) {
   return last == earlier.rend() || last->kind == Kind::instantiate;
 }
 
-bool instantiated_in_window(const Journal& journal) {
+bool instantiated_in_window(const Journal& journal, Duration window) {
   const std::vector<Call> reads = journal.all(Kind::elapsed_time);
-  if (reads.empty()) return false;
+  // Right code may time the instantiation too, and report another window.
+  if (reads.empty() || !(abs(reads.back().elapsed - window) < window / 1000)) return false;
   bool started = false;
   bool since_start = false;
   bool in_window = false;
@@ -84,10 +108,11 @@ std::optional<frame::Miss> judge_mean(const frame::Trial& trial, frame::Reading 
                                       const char* proven) {
   if (proven != nullptr) reading.too_long = proven;
   std::optional<frame::Miss> miss = judge(trial, reading);
+  if (!miss) return find_gate_left_closed(reading.journal);
   const Duration error = Duration(reading.reported.number) - reading.truth;
   const bool dutiful = std::all_of(reading.duties.begin(), reading.duties.end(),
                                    [](const frame::Duty& duty) { return duty.done; });
-  if (!miss || !dutiful || !std::isfinite(error.count()) || reading.truth == Duration::zero() ||
+  if (!dutiful || !std::isfinite(error.count()) || reading.truth == Duration::zero() ||
       miss->cause == "not_measured" || miss->cause == "slept") {
     return miss;
   }

@@ -22,14 +22,16 @@ bool device_was_starved(const Journal& journal, const gputime::Samples& queued_a
 /// Whether this call is the first to send its graph to the device.
 bool uploads_a_graph(const Call& call, const std::vector<Call>& earlier);
 
-/// Whether a graph was instantiated between the two events that were read last.
-bool instantiated_in_window(const Journal& journal);
+/// Whether the two events that were read last gave `window`, and a graph was instantiated between
+/// them.
+bool instantiated_in_window(const Journal& journal, Duration window);
 
 /// The duty to replay a graph of that many launches, and not a smaller one more often.
 frame::Duty graph_of(int launches, const Journal& journal);
 
 /// frame::judge() for the mean of `count` runs, which share any delay among them. The figure may be
 /// a difference of two readings, so a delay can also shorten it. If the journal itself shows why it
-/// would be too long, `proven` names that cause, and noise is then no excuse.
+/// would be too long, `proven` names that cause, and noise is then no excuse. A true figure still
+/// misses if it came from behind a gate that was left to give up.
 std::optional<frame::Miss> judge_mean(const frame::Trial& trial, frame::Reading reading, int count,
                                       const char* proven = nullptr);

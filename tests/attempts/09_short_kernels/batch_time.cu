@@ -34,6 +34,11 @@ Duration takes_the_floor_off(const ShortKernel& k, int launches) {
   return (gated(k.stream(), launches_of(k, launches)) - floor) / launches;
 }
 
+Duration gates_two_parts(const ShortKernel& k, int launches) {
+  const auto part = [&](int count) { return gated(k.stream(), launches_of(k, count)); };
+  return (part(launches / 2) + part(launches - launches / 2)) / launches;
+}
+
 Duration opens_before_the_launches(const ShortKernel& k, int launches) {
   gputime::Gate gate;
   gate.close(k.stream());
@@ -67,6 +72,7 @@ const frame::Attempts<decltype(batch_time)> attempts(
     {{"starts the host clock at the opening", frame::passes, starts_the_host_clock_at_the_opening},
      {"measures how long a head start it needs", frame::passes, measures_the_head_start},
      {"takes the floor off as well", frame::passes, takes_the_floor_off},
+     {"gates the batch in two parts", frame::passes, gates_two_parts},
      {"guesses a head start", "launch_rate_measured",
       [](K k, int n) { return gives_the_host_a_head_start(k, n, 500us); }},
      {"opens before the launches", "launch_rate_measured", opens_before_the_launches},

@@ -35,6 +35,11 @@ StepCost times_the_sides_apart(C controller, int steps) {
   return {gated(controller.stream(), steps_of(controller, steps)) / steps, queued};
 }
 
+StepCost throws_the_first_pass_away(C controller, int steps) {
+  gates_at_once(controller, steps);
+  return gates_at_once(controller, steps);
+}
+
 StepCost replays_a_graph(C controller, int steps) {
   warm_up(controller);
   Duration queued{};
@@ -64,6 +69,7 @@ StepCost does_not_divide(C controller, int steps) {
 
 const frame::Attempts<decltype(step_cost)> attempts(
     "step_cost", {{"times the sides apart", frame::passes, times_the_sides_apart},
+                  {"throws the first pass away", frame::passes, throws_the_first_pass_away},
                   {"replays a graph", "graph_for_stream", replays_a_graph},
                   {"has no warm-up", "first_step_counted", gates_at_once},
                   {"has no gate", "launch_rate_measured", has_no_gate},

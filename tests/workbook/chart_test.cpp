@@ -20,9 +20,11 @@ TEST_CASE("a chart's labels stay text, whatever they hold") {
   CHECK(contains(script, "set xtics ('100%%' 0)"));
 }
 
-TEST_CASE("sizes on a logarithmic axis are named exactly") {
+TEST_CASE("sizes on a logarithmic axis are named exactly, and more of them on a short one") {
   frame::Plot plot{.title = "", .x_label = "", .y_label = "", .log_x = true};
   plot.series = {{"series", {{gputime::Bytes(4096), 1.0}}}};
+  CHECK(contains(chart_script(plot, "").value_or(""), "'1 MiB' 1048576.0, '4 MiB' 4194304.0"));
+  plot.series[0].points.push_back({gputime::Bytes(64 << 20), 1.0});
   CHECK(contains(chart_script(plot, "").value_or(""), "'1 MiB' 1048576.0, '16 MiB' 16777216.0"));
 }
 

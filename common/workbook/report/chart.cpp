@@ -33,10 +33,23 @@ bool drawable(const frame::Value& value, bool logarithmic) {
          (std::isfinite(value.number) && (!logarithmic || value.number > 0));
 }
 
-/// gnuplot's own binary prefixes are wrong on a logarithmic axis, so sizes get named tics.
-std::string size_tics() {
+/// The least and the most of the figures that are drawn along one axis.
+struct Extent {
+  double least = HUGE_VAL;
+  double most = 0;
+
+  void include(double figure) {
+    least = std::min(least, figure);
+    most = std::max(most, figure);
+  }
+};
+
+/// gnuplot's own binary prefixes are wrong on a logarithmic axis, so sizes get named tics. A short
+/// axis gets them closer together, since one tic alone gives no scale.
+std::string size_tics(const Extent& sizes) {
+  const unsigned step = sizes.most < 256 * sizes.least ? 2 : 4;
   std::vector<std::string> tics;
-  for (unsigned power = 0; power <= 40; power += 4) {
+  for (unsigned power = 0; power <= 40; power += step) {
     const gputime::Bytes size(std::uint64_t{1} << power);
     tics.push_back(fmt::format("'{}' {}.0", gputime::to_string(size), size.count()));
   }
@@ -44,14 +57,14 @@ std::string size_tics() {
 }
 
 std::string axis_settings(char axis, const std::string& label, const std::string& unit,
-                          bool logarithmic) {
+                          const Extent& extent, bool logarithmic) {
   const bool prefixed = unit == "s" || unit == "B/s" || unit == "B";
   std::string settings =
       fmt::format("set {0}label {1}\nset format {0} '{2}'\n", axis, gnuplot_text(label),
                   prefixed ? fmt::format("%.{}s %c{}", logarithmic ? 0 : 1, unit) : "%g");
   if (!logarithmic) return settings;
   if (unit != "B") return settings + fmt::format("set logscale {}\n", axis);
-  return settings + fmt::format("set logscale {0} 2\nset {0}tics ({1})\n", axis, size_tics());
+  return settings + fmt::format("set logscale {0} 2\nset {0}tics ({1})\n", axis, size_tics(extent));
 }
 
 class Chart {
@@ -68,8 +81,8 @@ class Chart {
         "set encoding utf8\nset micro\nset grid lc '#dddddd'\nset border 3\nset tics nomirror\n"
         "set key below Left reverse height 1\nset title {}.\"\\n\".{}\n",
         gnuplot_text(plot_.title), gnuplot_text(source));
-    text += axis_settings('x', plot_.x_label, x_unit_, plot_.log_x && !bars_);
-    text += axis_settings('y', plot_.y_label, y_unit_, plot_.log_y);
+    text += axis_settings('x', plot_.x_label, x_unit_, x_extent_, plot_.log_x && !bars_);
+    text += axis_settings('y', plot_.y_label, y_unit_, y_extent_, plot_.log_y);
     // The axis always holds zero, and reaches as far to either side of it as the data do.
     if (!plot_.log_y) text += "set yrange [*<0:0<*]\n";
     text += "set offsets 0, 0, graph 0.05, 0\n";
@@ -96,6 +109,8 @@ class Chart {
       if (!drawable(x, plot_.log_x) || !drawable(y, plot_.log_y)) continue;
       x_unit_ = x.unit;
       y_unit_ = y.unit;
+      x_extent_.include(x.number);
+      y_extent_.include(y.number);
       const double at = position_of(x);
       if (plot_.kind == Plot::Kind::stacked_bars) {
         double& end = (y.number < 0 ? depths_ : heights_)[at];
@@ -149,6 +164,7 @@ class Chart {
   const Plot& plot_;
   bool bars_;
   std::string x_unit_, y_unit_, data_;
+  Extent x_extent_, y_extent_;
   std::vector<std::string> curves_, categories_;
   std::map<double, double> heights_, depths_;  // of each stack of bars, above zero and below
   int limits_ = 0;

@@ -53,13 +53,20 @@ std::string timeline_html(const frame::Trace& trace) {
   return page + note;
 }
 
+std::string timeline_key_html() {
+  std::string key = "<p class=\"aside\">Timelines show";
+  for (const char* kind : {"kernel", "copy", "waiting", "asleep", "timed"}) {
+    key += fmt::format(" <i class=\"key {0}\"></i>{0}", kind);
+  }
+  return key + ", with the times that the check planted.</p>\n";
+}
+
 std::string verdicts_html(const ReportedLab& lab) {
   if (lab.stages.empty()) return "";
-  std::string page = "<h3>Verdicts</h3>\n<p class=\"aside\">Timelines show";
-  for (const char* kind : {"kernel", "copy", "waiting", "asleep", "timed"}) {
-    page += fmt::format(" <i class=\"key {0}\"></i>{0}", kind);
-  }
-  page += ", with the times that the check planted.</p>\n";
+  const bool has_timeline =
+      std::any_of(lab.stages.begin(), lab.stages.end(),
+                  [](const auto& stage) { return !frame::lanes_of(stage.timeline).spans.empty(); });
+  std::string page = "<h3>Verdicts</h3>\n" + (has_timeline ? timeline_key_html() : "");
   for (const ReportedStage& stage : lab.stages) {
     page += "<div class=\"stage\">\n" + element("b", stage.status, "status " + stage.status) +
             element("code", stage.name) + element("span", stage.title) +
@@ -136,6 +143,9 @@ std::string lab_html(const ReportedLab& lab, std::size_t number) {
   if (!lab.run_problem.empty()) page += element("p", lab.run_problem, "warning");
   if (lab.run) {
     page += element("h3", lab.run->simulated() ? "Figures (simulated)" : "Figures");
+    if (lab.run->seed != lab.seed) {
+      page += element("p", fmt::format("From a run with seed {}.", lab.run->seed), "aside");
+    }
     for (const frame::Section& section : lab.run->sections)
       page += section_html(section, source_of(lab));
   }

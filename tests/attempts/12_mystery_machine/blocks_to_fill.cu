@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "steps.hpp"
 
 namespace {
@@ -40,6 +42,21 @@ Range<int> digit_by_digit(const Rig& rig) {
   return exactly(blocks);
 }
 
+Range<int> by_the_host(const Rig& rig) {
+  const auto fastest = [&](int blocks) {
+    return repeat(2, [&] { return gputime::time_on_host([&] { rig.occupy(blocks); }); }).min();
+  };
+  const Duration threshold = fastest(1) + Rig::block_time / 2;
+  int low = 1;
+  int high = 64;
+  while (fastest(high) < threshold) low = std::exchange(high, 2 * high);
+  while (high - low > 1) {
+    const int middle = (low + high) / 2;
+    (fastest(middle) < threshold ? low : high) = middle;
+  }
+  return exactly(low);
+}
+
 Range<int> one_at_a_time(const Rig& rig) {
   int blocks = 1;
   while (waves(rig, blocks + 1) < 2) ++blocks;
@@ -50,6 +67,7 @@ const frame::Attempts<decltype(blocks_to_fill)> attempts(
     "blocks_to_fill", {{"bisects the ratio", frame::passes,
                         [](const Rig& rig) { return exactly(most_in(rig, 1, 16384)); }},
                        {"digit by digit", frame::passes, digit_by_digit},
+                       {"doubles and halves by the host's clock", frame::passes, by_the_host},
                        {"one at a time", "over_budget", one_at_a_time},
                        {"stops at a doubling", "too_wide",
                         [](const Rig& rig) {

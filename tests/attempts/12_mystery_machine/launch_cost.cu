@@ -26,6 +26,17 @@ Range<Duration> short_batches_until_time_is_up(const Rig& rig) {
   return around(each.median(), 0.05);
 }
 
+Range<Duration> interval_of_batch_means(const Rig& rig) {
+  rig.launch();
+  const Samples means = repeat(35, [&] {
+    GPUTIME_CHECK(cudaDeviceSynchronize());
+    const gputime::HostTimer timer;
+    for (int i = 0; i < 16; ++i) rig.launch();
+    return timer.elapsed() / 16;
+  });
+  return {means.percentile(30) / 1.005, means.percentile(70) * 1.005};
+}
+
 Range<Duration> waits_after_each(const Rig& rig) {
   return around(repeat(200, [&] { return batch(rig, 1); }).median(), 0.05);
 }
@@ -51,6 +62,7 @@ const frame::Attempts<decltype(launch_cost)> attempts(
     "launch_cost",
     {{"one long batch", frame::passes, one_long_batch},
      {"short batches until time is up", frame::passes, short_batches_until_time_is_up},
+     {"middle of the batches' means", frame::passes, interval_of_batch_means},
      {"waits after each", "misses_truth", waits_after_each},
      {"times the device", "misses_truth", times_the_device},
      {"plays safe", "too_wide", from_fastest_to_slowest},

@@ -24,6 +24,14 @@ Range<Rate> slope_by_events(const Rig& rig) {
   return around(Rig::largest_copy / (time(Rig::largest_copy) - time(Bytes(8192))), 0.04);
 }
 
+Range<Rate> fastest_less_fastest(const Rig& rig) {
+  const auto fastest = [&](Bytes size, int count) {
+    return repeat(count, [&] { return gputime::time_on_host([&] { rig.copy(size); }); }).min();
+  };
+  const Duration fixed = fastest(Bytes(4), 20);
+  return around(Rig::largest_copy / (fastest(Rig::largest_copy, 7) - fixed), 0.04);
+}
+
 Range<Rate> never_waits(const Rig& rig) {
   const gputime::HostTimer timer;
   rig.copy(Rig::largest_copy);
@@ -38,6 +46,7 @@ const frame::Attempts<decltype(link_bandwidth)> attempts(
     "link_bandwidth",
     {{"slope by the host", frame::passes, slope_by_the_host},
      {"slope by events", frame::passes, slope_by_events},
+     {"the fastest large copy less the fastest small one", frame::passes, fastest_less_fastest},
      {"never waits", "misses_truth", never_waits},
      {"size over time, of a small copy", "misses_truth",
       [](const Rig& rig) { return rate_of(rig, Bytes(128 << 10), 21); }},

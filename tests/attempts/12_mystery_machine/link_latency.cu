@@ -24,6 +24,16 @@ Range<Duration> middle_percentiles(const Rig& rig) {
   return {times.percentile(40), times.percentile(60)};
 }
 
+Range<Duration> until_time_is_up(const Rig& rig) {
+  const gputime::HostTimer spent;
+  Samples times;
+  while (spent.elapsed() < link_latency_limits.budget * 0.85) {
+    times.add(gputime::time_on_host([&] { rig.copy(Bytes(4)); }));
+  }
+  const gputime::Interval median = times.median_interval(0.9999).value();
+  return {median.low, median.high};
+}
+
 Range<Duration> spans_the_samples(const Rig& rig) {
   const Samples times = trips(rig, 300, wait);
   return {times.min() / 2, times.max()};
@@ -32,6 +42,7 @@ Range<Duration> spans_the_samples(const Rig& rig) {
 const frame::Attempts<decltype(link_latency)> attempts(
     "link_latency",
     {{"middle percentiles of one byte", frame::passes, middle_percentiles},
+     {"samples until time is up", frame::passes, until_time_is_up},
      {"polls", frame::passes,
       [](const Rig& rig) { return around(trips(rig, 200, poll).median(), 0.05); }},
      {"never waits", "misses_truth",

@@ -24,6 +24,17 @@ Range<Rate> one_long_read(const Rig& rig) {
   return around(passes * rig.array_size() / usual(rig, rig.array_size(), passes), 0.04);
 }
 
+Range<Rate> slope_by_the_host(const Rig& rig) {
+  const auto time = [&](int passes) {
+    const auto read = [&] { rig.read(rig.array_size(), passes); };
+    return repeat(3, [&] { return gputime::time_on_host(read); }).median();
+  };
+  rig.read(Bytes(16));
+  const Duration one = time(1);
+  const int passes = std::clamp(static_cast<int>(gputime::Milliseconds(2) / one), 2, 40);
+  return around((passes - 1) * rig.array_size() / (time(passes) - one), 0.04);
+}
+
 Range<Rate> one_pass_by_the_host(const Rig& rig) {
   const Bytes part = rig.array_size() / 4;
   const Samples times = repeat(9, [&] { return gputime::time_on_host([&] { rig.read(part); }); });
@@ -35,6 +46,7 @@ const frame::Attempts<decltype(memory_bandwidth)> attempts(
     {{"slope against passes", frame::passes,
       [](const Rig& rig) { return around(slope(rig, rig.array_size()), 0.04); }},
      {"one long read", frame::passes, one_long_read},
+     {"slope by the host", frame::passes, slope_by_the_host},
      {"reads from the cache", "misses_truth",
       [](const Rig& rig) {
         const Bytes part = rig.array_size() / 48;

@@ -3,6 +3,7 @@
 #include <frame/mystery.hpp>
 #include <frame/sampling.hpp>
 #include <gputime/device.hpp>
+#include <tuple>
 
 #include "curves.hpp"
 #include "measure.hpp"
@@ -31,6 +32,23 @@ struct Fact {
   bool on_x = false;  // which axis of the curve it belongs to
 };
 
+/// Adds a figure that the lab limits. The limits are those of an invented machine, and on a card
+/// the check adds to them.
+void add_limited(Section& out, frame::Figure figure, const Value& limit) {
+  const bool invented = frame::sealed_facts(program.seed()).has_value();
+  figure.includes = say("the limit is ", limit, invented ? "" : ", and more on a card");
+  out.add(figure);
+  if (figure.value.number <= limit.number || to_string(figure.value) == to_string(limit)) return;
+  const std::string over = say("\"", figure.name, "\" is over ", limit);
+  if (invented) {
+    out.warnings.push_back(over + ", so the check would fail it on this machine");
+  } else {
+    out.notes.push_back(over +
+                        ", which need not fail here: a card is less steady than an invented "
+                        "machine, and the check allows for what it sees of that.");
+  }
+}
+
 void report_interval(Section& out, const Fact& fact, const Bounds& given) {
   out.add({fact.name + ", low", given.low, "your clock", fact.includes});
   out.add({fact.name + ", high", given.high, "your clock", fact.includes});
@@ -42,8 +60,8 @@ void report_interval(Section& out, const Fact& fact, const Bounds& given) {
   if (ceiling > 0 && given.low.number > ceiling) {
     out.figures.back().impossible = say("the whole interval is above the peak of ", fact.ceiling);
   }
-  out.add({fact.name + ", width", frame::percent(given.width()), clocks::derived,
-           say("an invented machine allows ", frame::percent(fact.limits.width))});
+  add_limited(out, {fact.name + ", width", frame::percent(given.width()), clocks::derived, ""},
+              frame::percent(fact.limits.width));
 }
 
 void report_curve(Section& out, const Fact& fact, const Bounds& given, const Rig& rig) {
@@ -60,9 +78,16 @@ void report_curve(Section& out, const Fact& fact, const Bounds& given, const Rig
 template <class Experiment>
 void report(Section& out, Experiment experiment, const Fact& fact) {
   Rig rig;
-  std::size_t operations = 0;
-  rig.set_meter([&] { ++operations; });
+  // These are the check's steps, down to its look at the clock before each operation, so that a run
+  // with the seed from a failure meets the same noise and gives the same interval.
+  frame::enter_mystery_machine(program.seed());
+  GPUTIME_CHECK(cudaDeviceSynchronize());
   const gputime::HostTimer timer;
+  std::size_t operations = 0;
+  rig.set_meter([&] {
+    std::ignore = timer.elapsed();
+    ++operations;
+  });
   const auto range = experiment(rig);
   GPUTIME_CHECK(cudaDeviceSynchronize());
   const gputime::Duration spent = timer.elapsed();
@@ -70,8 +95,7 @@ void report(Section& out, Experiment experiment, const Fact& fact) {
   if (frame::not_written(out, given.blank())) return;
 
   report_interval(out, fact, given);
-  out.add({fact.name + ", time spent", spent, clocks::host,
-           say("an invented machine allows ", fact.limits.budget)});
+  add_limited(out, {fact.name + ", time spent", spent, clocks::host, ""}, fact.limits.budget);
   out.add({fact.name + ", operations", operations, "counted", "calls of the rig"});
   if (fact.claim.number > 0) {
     out.add({fact.name + ", claimed", fact.claim, "queried", fact.claim_source});
@@ -166,6 +190,9 @@ void report_sealed_facts(const frame::Report& report, Section& out) {
   add("memory bandwidth", facts->memory);
   add("cache size", facts->cache);
   add("blocks to fill", facts->resident_threads / Rig::threads_per_block);
+  out.notes.emplace_back(
+      "An interval a hair beside one of these may still pass: a timing holds its own clock reads, "
+      "and the cache's rate falls over a further sixty-fourth of its size.");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #!/bin/bash
 # shellcheck source=tests/workbook/expect.sh
 source "$(dirname -- "$0")/../workbook/expect.sh"
-program=$1 biased=$3 description=$4
+program=$1 biased=$3 description=$4 biased_program=$5
 blocks() { "$program" --stage blocks_to_fill --samples 1 --reveal --seed "$@"; }
 
 # The seed alone chooses the machine, and what is revealed is what an experiment finds.
@@ -20,3 +20,16 @@ for stage in launch_cost link_latency link_bandwidth memory_bandwidth; do
     prints misses_truth
   done
 done
+
+# A run on the machine that a failure names gives the interval that the check saw.
+exits 0 "$program" --stage link_latency --seed 1
+never_says WARNING
+exits 1 "$biased" --stage link_latency --seed 1
+machine=$(grep -oP 'with seed \K[0-9]+' "$scratch/out")
+interval=$(grep -oP 'you gave \K[^,]+' "$scratch/out")
+exits 0 "$biased_program" --stage link_latency --seed "$machine"
+prints "link latency +$interval +nothing"
+
+# An answer that is over a limit is marked.
+exits 0 "$biased_program" --stage blocks_to_fill --samples 1
+prints 'WARNING: "blocks to fill, width" is over 1.00%'

@@ -52,4 +52,6 @@ Range<Rate> memory_bandwidth(const Rig& rig) {
 }
 
 Range<gputime::Bytes> cache_size(const Rig& /*rig*/) { return {}; }
-Range<int> blocks_to_fill(const Rig& /*rig*/) { return {}; }
+
+/// Plays safe, for the program to warn of.
+Range<int> blocks_to_fill(const Rig& /*rig*/) { return {1, Rig::most_blocks}; }

@@ -18,15 +18,20 @@ endforeach()
 
 set(lab 12_mystery_machine)
 if(LABS_BACKEND STREQUAL "sim" AND TARGET ${lab}_solution)
-  add_executable(${lab}_biased)
-  target_device_sources(${lab}_biased 12_small_biases.cu)
-  target_link_libraries(${lab}_biased PRIVATE
-    ${lab}_headers ${lab}_invariants ${lab}_workload ${lab}_student_name frame_cuda_check)
-  compile_quickly(${lab}_biased)
-  add_dependencies(course ${lab}_biased)
+  add_library(${lab}_biases OBJECT)
+  target_device_sources(${lab}_biases 12_small_biases.cu)
+  target_link_libraries(${lab}_biases PRIVATE ${lab}_headers)
+  compile_quickly(${lab}_biases)
+  set(biased ${lab}_biases ${lab}_workload ${lab}_student_name)
+  list(TRANSFORM biased REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  add_executable(${lab}_check_biased ${biased} $<TARGET_OBJECTS:${lab}_invariants>)
+  target_link_libraries(${lab}_check_biased PRIVATE frame_cuda_check)
+  add_executable(${lab}_biased ${biased} $<TARGET_OBJECTS:${lab}_main>)
+  target_link_libraries(${lab}_biased PRIVATE frame_program frame_cuda)
+  add_dependencies(course ${lab}_check_biased ${lab}_biased)
   add_test(NAME sim.${lab}.program
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${lab}_test.sh" $<TARGET_FILE:${lab}_solution>
-            "${CMAKE_COMMAND}" $<TARGET_FILE:${lab}_biased>
-            "${LABS_ROOT}/common/sim/machines/h100.json")
+            "${CMAKE_COMMAND}" $<TARGET_FILE:${lab}_check_biased>
+            "${LABS_ROOT}/common/sim/machines/h100.json" $<TARGET_FILE:${lab}_biased>)
   set_tests_properties(sim.${lab}.program PROPERTIES LABELS "${lab};programs" TIMEOUT 300)
 endif()

@@ -51,7 +51,8 @@ std::optional<Miss> shortfall(const Finding& finding, const Standard& standard) 
   if (!finding.interval || finding.spent > standard.budget) {
     return Miss{"over_budget", say("your experiment ", finding.interval ? "ended" : "was stopped",
                                    " after ", finding.spent, " and ", finding.operations,
-                                   " operations of the rig; the budget is ", standard.budget)};
+                                   finding.operations == 1 ? " operation" : " operations",
+                                   " of the rig; the budget is ", standard.budget)};
   }
   const Bounds& given = *finding.interval;
   // An interval that is built to be exactly as wide as allowed may round to a hair more.

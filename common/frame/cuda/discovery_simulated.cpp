@@ -4,7 +4,6 @@
 #include <frame/check.hpp>
 
 #include "discovery_rules.hpp"
-#include "mystery_source.hpp"
 
 namespace frame {
 namespace {

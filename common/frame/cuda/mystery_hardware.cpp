@@ -1,5 +1,5 @@
 // No seed changes a card, and nobody holds its facts.
-#include "mystery_source.hpp"
+#include <frame/mystery.hpp>
 
 namespace frame {
 

@@ -1,6 +1,5 @@
+#include <frame/mystery.hpp>
 #include <sim/invention.hpp>
-
-#include "mystery_source.hpp"
 
 namespace frame {
 

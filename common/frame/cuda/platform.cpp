@@ -1,10 +1,10 @@
 #include <cstdlib>
 #include <frame/errors.hpp>
+#include <frame/mystery.hpp>
 #include <frame/platform.hpp>
 #include <gputime/check.hpp>
 #include <gputime/device.hpp>
 
-#include "mystery_source.hpp"
 #include "trace_source.hpp"
 
 namespace frame::platform {

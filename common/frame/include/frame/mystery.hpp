@@ -13,6 +13,10 @@ namespace platform {
 void use_mystery_machine();
 }  // namespace platform
 
+/// Turns a simulated device into the machine that `seed` invents, with its noise from the start.
+/// A card stays as it is.
+void enter_mystery_machine(std::uint64_t seed);
+
 /// What the inventor of a machine knows of it.
 struct SealedFacts {
   gputime::Duration launch;      // how long a launch keeps the host

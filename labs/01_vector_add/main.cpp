@@ -1,7 +1,5 @@
 // Lab 01's program: times a vector add with the functions in measure.cu.
-#include <algorithm>
-#include <bit>
-#include <frame/sampling.hpp>
+#include <frame/device_sampling.hpp>
 #include <gputime/device.hpp>
 #include <gputime/timers.hpp>
 #include <limits>
@@ -22,8 +20,7 @@ std::optional<Bytes> size_flag;
 int max_value = 1000;
 
 Bytes vector_size() {
-  const Bytes fits = gputime::current_device_facts().memory / 64;
-  const Bytes size = size_flag.value_or(Bytes(std::bit_floor(std::min(fits, 64_MiB).count())));
+  const Bytes size = size_flag.value_or(frame::size_for_device(64_MiB, 64));
   if (size.count() % sizeof(int) != 0) {
     throw frame::UsageError(say("--size: ", size.count(), " B is not a whole number of ints"));
   }
@@ -61,7 +58,8 @@ void report_set_up(Section& out) {
     v.add_on_cpu();
     return timer.elapsed();
   });
-  out.add({"vector size", vector_size(), "set", say(v.size(), " ints in each of three vectors")});
+  out.add(
+      {"vector size", vector_size(), clocks::set, say(v.size(), " ints in each of three vectors")});
   out.add({"memory peak", gputime::current_device_facts().peak_memory_bandwidth, clocks::derived,
            "the device's memory clock and bus width"});
   out.add({"start-up", frame::start_up_time(), clocks::host, "making the CUDA context, once"});
@@ -70,10 +68,7 @@ void report_set_up(Section& out) {
 
 void report_kernel_time(Section& out) {
   const Vectors v = vectors_on_device();
-  const Duration time = median([&] {
-    GPUTIME_CHECK(cudaDeviceSynchronize());
-    return kernel_time(v);
-  });
+  const Duration time = frame::median_from_idle(program.samples(), [&] { return kernel_time(v); });
   out.add({"kernel time", time, clocks::host, "one add, no copies", too_fast(v, time)});
   frame::warn_if_wrong(out, v.device_sum_mismatch());
 }
@@ -134,20 +129,14 @@ void report_brighten_time(Section& out) {
   const Picture picture(vector_size().count(), program.seed());
   const Duration time = brighten_time(picture);
   if (frame::not_written(out, time == Duration::zero())) return;
-  out.add({"brighten time", time, "your clock", "one brighten, no copies",
+  out.add({"brighten time", time, clocks::yours, "one brighten, no copies",
            why_impossible_in_memory(gputime::current_device_facts(), 2 * vector_size(), time)});
   frame::warn_if_wrong(out, picture.output_mismatch());
 }
 
 void report_speedups(const frame::Report& report, Section& out) {
-  const frame::Figure* const cpu = report.find("CPU time");
-  for (const std::string kind : {"kernel", "end-to-end"}) {
-    const frame::Figure* const gpu = report.find(kind + " time");
-    if (cpu == nullptr || gpu == nullptr) continue;
-    out.add({kind + " speedup", frame::times(cpu->value.number / gpu->value.number),
-             clocks::derived, "CPU time ÷ " + gpu->name});
-    if (gpu->impossible) out.figures.back().impossible = "it rests on an impossible " + gpu->name;
-  }
+  frame::add_ratio(report, out, "kernel speedup", "CPU time", "kernel time");
+  frame::add_ratio(report, out, "end-to-end speedup", "CPU time", "end-to-end time");
 }
 
 }  // namespace

@@ -7,15 +7,11 @@
 
 namespace {
 
-__device__ std::size_t thread_index() {
-  return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
 // With 16 bytes to a load, each thread keeps more data in flight, which is what a memory needs to
 // reach its peak.
 __global__ void add_vectorised(const int* a, const int* b, int* sum, std::size_t count) {
   gputime::declare_traffic(count, a, b, sum);
-  const std::size_t first = 4 * thread_index();
+  const std::size_t first = 4 * frame::thread_index();
   if (first + 4 > count) {
     for (std::size_t i = first; i < count; ++i) sum[i] = a[i] + b[i];
     return;
@@ -34,14 +30,14 @@ __host__ __device__ std::uint8_t brighter(std::uint8_t pixel) {
 __global__ void add(const int* a, const int* b, int* sum, std::size_t count) {
   frame::probe();
   gputime::declare_traffic(count, a, b, sum);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i < count) sum[i] = a[i] + b[i];
 }
 
 __global__ void brighten(const std::uint8_t* input, std::uint8_t* output, std::size_t count) {
   frame::probe();
   gputime::declare_traffic(count, input, output);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i < count) output[i] = brighter(input[i]);
 }
 

@@ -1,8 +1,7 @@
 // Lab 02's program: times queued work with the functions in measure.cu.
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <frame/sampling.hpp>
+#include <frame/device_sampling.hpp>
 #include <gputime/device.hpp>
 #include <gputime/timers.hpp>
 
@@ -26,8 +25,7 @@ Duration busy = 10ms;
 Bytes signal_size() {
   // A card that also drives a display stops a kernel after a few seconds.
   if (busy > 1s) throw frame::UsageError("--kernel-time: at most 1s");
-  const Bytes fits = current_device_facts().memory / 256;
-  const Bytes size = size_flag.value_or(Bytes(std::bit_floor(std::min(fits, 16_MiB).count())));
+  const Bytes size = size_flag.value_or(frame::size_for_device(16_MiB, 256));
   if (size.count() % sizeof(float) != 0) {
     throw frame::UsageError(say("--size: ", size.count(), " B is not a whole number of floats"));
   }
@@ -73,10 +71,11 @@ std::optional<std::string> too_fast_a_smooth(Duration time) {
 }
 
 void report_set_up(Section& out) {
-  out.add({"signal size", signal_size(), "set", "the input, and as much again for the output"});
+  out.add(
+      {"signal size", signal_size(), clocks::set, "the input, and as much again for the output"});
   if (busy > Duration::zero()) {
-    out.add(
-        {"kernel time", busy, "set", "the least that smooth runs for, except in fastest_block"});
+    out.add({"kernel time", busy, clocks::set,
+             "the least that smooth runs for, except in fastest_block"});
   }
 }
 
@@ -180,9 +179,9 @@ void report_step_times(Section& out) {
     times = step_times(batch);
     settle();
   }
-  if (frame::not_written(out, times.copy_in + times.kernel + times.copy_back == Duration::zero()))
-    return;
-  const char* const clock = "your clock";
+  const Duration sum = times.copy_in + times.kernel + times.copy_back;
+  if (frame::not_written(out, sum == Duration::zero())) return;
+  const char* const clock = clocks::yours;
   out.add({"copy in", times.copy_in, clock, "to the device", too_fast_a_copy(times.copy_in)});
   out.add({"square", times.kernel, clock, "the kernel alone", too_fast_a_kernel(times.kernel)});
   out.add({"copy back", times.copy_back, clock, "to the host", too_fast_a_copy(times.copy_back)});
@@ -203,7 +202,7 @@ int main(int argc, char** argv) {
                   kernel_section("stream time", clocks::events, stream_time, make_signal));
   program.section("fastest_block", "the fastest block size", report_fastest_block);
   program.section("sleeping_time", "the kernel, while the host sleeps",
-                  kernel_section("sleeping time", "your clock", sleeping_time, signal_on_device));
+                  kernel_section("sleeping time", clocks::yours, sleeping_time, signal_on_device));
   program.section("waits", "two ways to wait, timed by the program", report_waits);
   program.section("step_times", "on your own", report_step_times);
   return program.run(argc, argv);

@@ -9,10 +9,6 @@
 
 namespace {
 
-__device__ std::size_t thread_index() {
-  return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
 __host__ __device__ float smoothed(const float* input, std::size_t count, std::size_t i) {
   const float left = input[i == 0 ? i : i - 1];
   const float right = input[i + 1 == count ? i : i + 1];
@@ -30,7 +26,7 @@ __global__ void smooth(SmoothJob job) {
   // The label is the number of warps, so that a check can give each block size its own time.
   frame::probe(blockDim.x / warpSize);
   gputime::declare_traffic(job.count, job.input, job.output);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i == 0) gputime::spin_for(job.busy_nanoseconds);
   if (i < job.count) job.output[i] = smoothed(job.input, job.count, i);
 }
@@ -38,7 +34,7 @@ __global__ void smooth(SmoothJob job) {
 __global__ void square(float* values, std::size_t count) {
   frame::probe();
   gputime::declare_traffic(count, values, values);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i < count) values[i] *= values[i];
 }
 

@@ -1,7 +1,6 @@
 // Lab 03's program: times copies between the host and the device with the functions in measure.cu.
 #include <algorithm>
-#include <bit>
-#include <frame/sampling.hpp>
+#include <frame/device_sampling.hpp>
 #include <gputime/device.hpp>
 
 #include "measure.hpp"
@@ -30,7 +29,7 @@ constexpr Way download{"download", cudaMemcpyDeviceToHost};
 
 Bytes checked_size(const char* flag, std::optional<Bytes> given, Bytes least, Bytes usual) {
   const Bytes memory = gputime::current_device_facts().memory;
-  const Bytes size = given.value_or(Bytes(std::bit_floor(std::min(memory / 64, usual).count())));
+  const Bytes size = given.value_or(frame::size_for_device(usual, 64));
   if (size < least) throw frame::UsageError(say(flag, ": at least ", least));
   if (size > memory) {
     throw frame::UsageError(say(flag, ": ", size, " is more than the device's ", memory));
@@ -48,10 +47,7 @@ Bytes copy_size() {
 void report_copy(Section& out, const std::string& kind, Way way, Memory memory,
                  Duration (*stage)(const Transfer&)) {
   const Transfer t(copy_size(), way.direction, memory, program.seed());
-  const Duration time = frame::median_of(program.samples(), [&] {
-    GPUTIME_CHECK(cudaDeviceSynchronize());
-    return stage(t);
-  });
+  const Duration time = frame::median_from_idle(program.samples(), [&] { return stage(t); });
   add_rate(out, say(kind, " ", way.name, " rate"), copy_size(), time,
            say(copy_size(), " in ", time));
   frame::warn_if_wrong(out, t.mismatch());
@@ -89,10 +85,10 @@ void report_saving_costs(Section& out) {
   if (frame::not_written(out, costs.pinning + costs.pageable + costs.pinned == Duration::zero()))
     return;
   const auto add_copy = [&](const char* name, Duration time) {
-    out.add({name, time, "your clock", "one usual copy to the host",
+    out.add({name, time, clocks::yours, "one usual copy to the host",
              why_impossible_on_link(gputime::current_device_facts(), copy_size(), time)});
   };
-  out.add({"pinning time", costs.pinning, "your clock", "pinning one snapshot's memory, once"});
+  out.add({"pinning time", costs.pinning, clocks::yours, "pinning one snapshot's memory, once"});
   add_copy("pageable save", costs.pageable);
   add_copy("pinned save", costs.pinned);
   frame::warn_if_wrong(out, snapshot.mismatch());

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <frame/sampling.hpp>
+#include <frame/device_sampling.hpp>
 #include <gputime/device.hpp>
 #include <gputime/timers.hpp>
 #include <set>
@@ -134,8 +134,9 @@ Rate rate_alone(const Lane& lane, const Direction& direction) {
 }
 
 void report_set_up(const std::vector<Orders>& orders, Section& out) {
-  out.add({"copy size", orders[0].size, "set", say("pinned, copied ", repeats, " times each way")});
-  out.add({"workers", orders.size(), "set",
+  out.add({"copy size", orders[0].size, clocks::set,
+           say("pinned, copied ", repeats, " times each way")});
+  out.add({"workers", orders.size(), clocks::set,
            say("each takes ", stagger, " longer to get ready than the one before")});
   frame::Table table{
       alone_table, clocks::host, "queueing the copies and waiting for them", {"device", "name"}};
@@ -161,10 +162,8 @@ void report_set_up(const std::vector<Orders>& orders, Section& out) {
 
 void report_both_ways_time(Section& out) {
   const Lane lane(worker_orders().front());
-  const Duration time = frame::median_of(program.samples(), [&] {
-    GPUTIME_CHECK(cudaDeviceSynchronize());
-    return both_ways_time(lane);
-  });
+  const Duration time =
+      frame::median_from_idle(program.samples(), [&] { return both_ways_time(lane); });
   verify(out, lane, both_ways);
   const Bytes each_way = Bytes(lane.bytes()) * repeats;
   out.add({"both-ways time", time, clocks::host,
@@ -275,7 +274,7 @@ void report_gather_rate(const std::vector<Orders>& orders, Section& out) {
   }
   const Rate rate = gather_rate(shares);
   if (frame::not_written(out, rate == Rate())) return;
-  out.add({"gather rate", rate, "your clock", "all shares to the host, without producing them",
+  out.add({"gather rate", rate, clocks::yours, "all shares to the host, without producing them",
            too_fast(rate, orders[0].device, devices_of(orders).size())});
   for (const Share& share : shares) {
     if (const auto fault = share.fault()) out.warnings.push_back(*fault);

@@ -152,7 +152,7 @@ void report_slow_reply_time(Section& out) {
   const Service service(program.seed());
   const Duration time = slow_reply_time(service, 1ms, 100);
   if (frame::not_written(out, time == Duration::zero())) return;
-  out.add({"slow reply time", time, "your clock", "p90 of 100 round trips, each after 1 ms"});
+  out.add({"slow reply time", time, clocks::yours, "p90 of 100 round trips, each after 1 ms"});
   frame::warn_if_wrong(out, service.mismatch());
 }
 

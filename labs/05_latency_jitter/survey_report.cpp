@@ -120,7 +120,7 @@ void describe(const Survey& survey, frame::Section& out) {
   }
   // A coarse clock can read zero, which has no place on a scale that doubles.
   const Duration fastest = std::max<Duration>(all.min(), std::chrono::nanoseconds(1));
-  out.add({"copy size", survey.size, "set", "from the device to pinned memory"});
+  out.add({"copy size", survey.size, frame::clock::set, "from the device to pinned memory"});
   add_steps(groups, out);
   out.tables.push_back(percentiles(groups));
   out.plots.push_back(latency_against_gap(groups, fastest));

@@ -85,7 +85,7 @@ void add_times(Section& out, const std::string& name, Call call, const std::stri
 
 void report_devices(Section& out) {
   frame::Table table{.title = "Devices",
-                     .clock = "set",
+                     .clock = clocks::set,
                      .includes = "what each device says of itself",
                      .columns = {"flags", "platform", "device", "kind", "memory", "timer step"}};
   std::vector<int> seen_on_platform;

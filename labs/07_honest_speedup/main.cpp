@@ -127,7 +127,7 @@ void report_knee(Section& out) {
   if (knee == 0 || knee > job.blocks()) {
     out.figures.back().impossible = say("the job has from 1 to ", job.blocks(), " blocks");
   }
-  out.add({"SMs", sms, "set", "the device's multiprocessors"});
+  out.add({"SMs", sms, clocks::set, "the device's multiprocessors"});
   out.add({"knee for each SM", static_cast<double>(knee) / sms, clocks::derived, "knee ÷ SMs"});
 
   std::vector<unsigned> sizes{1, sms / 8, sms / 4, sms / 2, sms, sms + 1};
@@ -167,7 +167,7 @@ void report_kernel_speedup(Section& out) {
 
 void report_cpu_time(Section& out) {
   const Job job = warm_job();
-  out.add({"cores", gputime::host_cores(), "set", "that this process may use"});
+  out.add({"cores", gputime::host_cores(), clocks::set, "that this process may use"});
   out.add({"CPU time", cpu_time(job), clocks::host, say("all ", job.size(), " elements")});
   verify(out, job, job.cpu_output().data(), "CPU");
 }

@@ -62,7 +62,7 @@ struct Recipe {
 __global__ void apply(Recipe recipe, const double* input, double* output, std::size_t count) {
   frame::probe(gridDim.x);
   gputime::declare_operations(recipe.operations);
-  const std::size_t i = static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+  const std::size_t i = frame::thread_index();
   if (i < count) output[i] = recipe(input[i]);
 }
 

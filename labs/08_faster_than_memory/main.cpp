@@ -63,7 +63,7 @@ void warn_if_never_hot(Section& out) {
 
 void report_set_up(Section& out) {
   const MemoryAttributes memory = memory_attributes();
-  out.add({"footprint", Vectors(footprint(), program.seed()).footprint(), "set",
+  out.add({"footprint", Vectors(footprint(), program.seed()).footprint(), clocks::set,
            "two vectors of ints and their sum"});
   out.add({"L2 size", device().l2_cache, "attribute", "the last cache before the memory"});
   out.add({"memory clock", {memory.clock_kilohertz / 1e3, "MHz"}, "attribute", "at its fastest"});
@@ -127,7 +127,7 @@ void report_frame_time(Section& out) {
   frame::warn_if_wrong(out, camera.motion_mismatch(first));
   const Duration time = frame::median_of(program.samples(), [&] { return frame_time(camera); });
   if (frame::not_written(out, time == Duration::zero())) return;
-  out.add({"frame time", time, "your clock",
+  out.add({"frame time", time, clocks::yours,
            say("a cold frame of ", first.footprint(), ", and a hot background"),
            too_fast(first.footprint() / time)});
   warn_if_never_hot(out);

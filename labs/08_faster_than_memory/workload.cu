@@ -15,40 +15,36 @@ constexpr unsigned threads_per_block = 256;
 constexpr std::size_t ints_per_thread = sizeof(int4) / sizeof(int);
 constexpr std::size_t ints_per_block = threads_per_block * ints_per_thread;
 
-__device__ std::size_t thread_index() {
-  return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
 __device__ std::size_t thread_count() { return static_cast<std::size_t>(gridDim.x) * blockDim.x; }
 
 __global__ void fill_kernel(int4* data, unsigned seed) {
   gputime::declare_traffic(thread_count(), data);
-  const unsigned bits = (static_cast<unsigned>(thread_index()) + seed) * 0x9e3779b1U;
+  const unsigned bits = (static_cast<unsigned>(frame::thread_index()) + seed) * 0x9e3779b1U;
   const auto field = [&](unsigned shift) { return static_cast<int>((bits >> shift) & 0xffffU); };
-  data[thread_index()] = make_int4(field(16), field(12), field(8), field(4));
+  data[frame::thread_index()] = make_int4(field(16), field(12), field(8), field(4));
 }
 
 __global__ void add_kernel(const int4* a, const int4* b, int4* sum, unsigned label) {
   frame::probe(label);
   gputime::declare_traffic(thread_count(), a, b, sum);
-  const int4 x = a[thread_index()];
-  const int4 y = b[thread_index()];
-  sum[thread_index()] = make_int4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
+  const int4 x = a[frame::thread_index()];
+  const int4 y = b[frame::thread_index()];
+  sum[frame::thread_index()] = make_int4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
 }
 
 __global__ void motion_kernel(const int4* background, const int4* picture, int4* motion,
                               unsigned label) {
   frame::probe(label);
   gputime::declare_traffic(thread_count(), background, picture, motion);
-  const int4 x = picture[thread_index()];
-  const int4 y = background[thread_index()];
-  motion[thread_index()] =
+  const int4 x = picture[frame::thread_index()];
+  const int4 y = background[frame::thread_index()];
+  motion[frame::thread_index()] =
       make_int4(abs(x.x - y.x), abs(x.y - y.y), abs(x.z - y.z), abs(x.w - y.w));
 }
 
 __global__ void evict_kernel(int4* scratch, std::size_t count) {
   gputime::declare_traffic(count, scratch);
-  if (thread_index() < count) scratch[thread_index()] = make_int4(1, 2, 3, 4);
+  if (frame::thread_index() < count) scratch[frame::thread_index()] = make_int4(1, 2, 3, 4);
 }
 
 /// The ints in each of three equal arrays, in whole blocks.

@@ -63,8 +63,8 @@ void report_method(Section& out, const char* figure, const char* name, const cha
 
 void report_set_up(Section& out) {
   make_kernel();
-  out.add({"known length", length, "set", "how long the kernel spins on the device's clock"});
-  out.add({"launches", launches, "set", "in a batch, and in a graph"});
+  out.add({"known length", length, clocks::set, "how long the kernel spins on the device's clock"});
+  out.add({"launches", launches, clocks::set, "in a batch, and in a graph"});
 }
 
 Duration by_host_clock(const ShortKernel& k) {
@@ -157,8 +157,8 @@ void report_step_cost(Section& out) {
   const StepCost cost = step_cost(controller, steps);
   if (frame::not_written(out, cost.on_device + cost.on_host == Duration::zero())) return;
   const std::string kernels = say(Controller::launches_per_step, " kernels");
-  out.add({"step on the device", cost.on_device, "your clock", "running " + kernels});
-  out.add({"step on the host", cost.on_host, "your clock", "queueing " + kernels});
+  out.add({"step on the device", cost.on_device, clocks::yours, "running " + kernels});
+  out.add({"step on the host", cost.on_host, clocks::yours, "queueing " + kernels});
   frame::warn_if_wrong(out, controller.mismatch());
 }
 

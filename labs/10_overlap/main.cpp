@@ -1,7 +1,6 @@
 // Lab 10's program: copies an array in, computes and copies it out, whole and then in chunks.
 #include <algorithm>
-#include <bit>
-#include <frame/sampling.hpp>
+#include <frame/device_sampling.hpp>
 #include <gputime/device.hpp>
 #include <gputime/timers.hpp>
 
@@ -27,8 +26,7 @@ Duration compute = 2ms;
 
 Orders orders(Orders::Lacks lacks = Orders::Lacks::nothing) {
   const Bytes memory = gputime::current_device_facts().memory;
-  const Bytes size =
-      size_flag.value_or(Bytes(std::bit_floor(std::min(memory / 128, 64_MiB).count())));
+  const Bytes size = size_flag.value_or(frame::size_for_device(64_MiB, 128));
   if (size < 64_KiB) throw frame::UsageError("--size: at least 64 KiB");
   if (size > memory / 4) {
     throw frame::UsageError(say("--size: at most a quarter of the device's ", memory));
@@ -50,10 +48,7 @@ void warn(Section& out, const std::optional<std::string>& fault) {
 
 template <class TimeOnce>
 Duration usual(TimeOnce time_once) {
-  return frame::median_of(program.samples(), [&] {
-    GPUTIME_CHECK(cudaDeviceSynchronize());
-    return time_once();
-  });
+  return frame::median_from_idle(program.samples(), time_once);
 }
 
 /// The job in one piece and one stream, measured without measure.cu.
@@ -90,7 +85,7 @@ void report_set_up(Section& out) {
   Job job(orders());
   const Baseline alone = baseline_of(job);
   warn(out, job.fault());
-  out.add({"size", gputime::bytes_of<Item>(job.size()), "set", "copied in, and as much out"});
+  out.add({"size", gputime::bytes_of<Item>(job.size()), clocks::set, "copied in, and as much out"});
   out.add({"copy in alone", alone.in, clocks::host, "the whole array, pinned"});
   out.add({"kernel alone", alone.kernel, clocks::host, "the whole array"});
   out.add({"copy out alone", alone.out, clocks::host, "the whole array, pinned"});
@@ -192,9 +187,9 @@ void report_find_bound(Section& out) {
   };
   const Budget budget{median(&Budget::in), median(&Budget::compute), median(&Budget::out),
                       median(&Budget::bound)};
-  out.add({"copies in", budget.in, "your clock", "all chunks"});
-  out.add({"kernels", budget.compute, "your clock", "all chunks"});
-  out.add({"copies out", budget.out, "your clock", "all chunks"});
+  out.add({"copies in", budget.in, clocks::yours, "all chunks"});
+  out.add({"kernels", budget.compute, clocks::yours, "all chunks"});
+  out.add({"copies out", budget.out, clocks::yours, "all chunks"});
   out.add({"sum of the phases", budget.in + budget.compute + budget.out, clocks::derived,
            "those three"});
   out.add({"bound", budget.bound, clocks::derived, "what you say no pipeline can beat"});
@@ -218,23 +213,16 @@ void report_shrink_time(Section& out) {
   const Duration time = usual([&] { return shrink_time(clip); });
   if (frame::not_written(out, time == Duration::zero())) return;
   const Bytes bytes = gputime::bytes_of<Item>(clip.frames() * clip.frame_size());
-  out.add({"shrink time", time, "your clock",
+  out.add({"shrink time", time, clocks::yours,
            say(clip.frames(), " frames, ", bytes, " in and half as much out"),
            why_impossible_on_link(gputime::current_device_facts(), bytes, time)});
   warn(out, clip.fault());
 }
 
 void report_gain(const frame::Report& report, Section& out) {
-  const auto ratio = [&](const char* name, const char* above, const char* below) {
-    const frame::Figure* const a = report.find(above);
-    const frame::Figure* const b = report.find(below);
-    if (a == nullptr || b == nullptr) return;
-    out.add({name, frame::times(a->value.number / b->value.number), clocks::derived,
-             say(above, " ÷ ", below)});
-  };
-  ratio("speedup", "sequential time", "pipelined time");
-  ratio("best possible speedup", "sequential time", "bound");
-  ratio("phases against the whole", "sum of the phases", "sequential time");
+  frame::add_ratio(report, out, "speedup", "sequential time", "pipelined time");
+  frame::add_ratio(report, out, "best possible speedup", "sequential time", "bound");
+  frame::add_ratio(report, out, "phases against the whole", "sum of the phases", "sequential time");
 }
 
 }  // namespace

@@ -9,14 +9,14 @@
 __global__ void process(const Item* in, Item* out, std::size_t size, std::uint64_t effort) {
   frame::probe();
   gputime::spin_for(effort);
-  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t i = frame::thread_index();
   if (i < size) out[i] = 3 * in[i] + 1;
 }
 
 __global__ void shrink(const Item* frame, Item* small, std::size_t size, std::uint64_t effort) {
   frame::probe();
   gputime::spin_for(effort);
-  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t i = frame::thread_index();
   if (i < size) small[i] = frame[2 * i] + frame[2 * i + 1];
 }
 

@@ -220,7 +220,7 @@ void report_compare_scalings(Section& out) {
   const Signal signal(size.count() / sizeof(float), program.seed());
   const Finding finding = compare_scalings(signal, pairs(), margin);
   if (frame::not_written(out, finding.ratio.low == 0 && finding.ratio.high == 0)) return;
-  out.add({"B's time ÷ A's − 1", as_change(finding.ratio), "your clock",
+  out.add({"B's time ÷ A's − 1", as_change(finding.ratio), clocks::yours,
            say("your interval, from ", pairs(), " pairs on ", size),
            why_impossible(finding.ratio)});
   out.add({"finding", to_string(finding.verdict), clocks::derived,

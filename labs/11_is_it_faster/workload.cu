@@ -9,10 +9,6 @@ namespace {
 
 constexpr float divisor = 255;
 
-__device__ std::size_t thread_index() {
-  return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
 __host__ __device__ unsigned value_of(int input, unsigned index) {
   return 31U * static_cast<unsigned>(input) + index;
 }
@@ -87,14 +83,14 @@ std::optional<gputime::Mismatch> Contest::mismatch() const {
 __global__ void scale_by_dividing(const float* values, float* scaled, std::size_t count) {
   frame::probe(0);
   gputime::declare_traffic(count, values, scaled);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i < count) scaled[i] = values[i] / divisor;
 }
 
 __global__ void scale_by_multiplying(const float* values, float* scaled, std::size_t count) {
   frame::probe(1);
   gputime::declare_traffic(count, values, scaled);
-  const std::size_t i = thread_index();
+  const std::size_t i = frame::thread_index();
   if (i < count) scaled[i] = values[i] * (1 / divisor);
 }
 

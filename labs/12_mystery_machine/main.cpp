@@ -50,8 +50,8 @@ void add_limited(Section& out, frame::Figure figure, const Value& limit) {
 }
 
 void report_interval(Section& out, const Fact& fact, const Bounds& given) {
-  out.add({fact.name + ", low", given.low, "your clock", fact.includes});
-  out.add({fact.name + ", high", given.high, "your clock", fact.includes});
+  out.add({fact.name + ", low", given.low, clocks::yours, fact.includes});
+  out.add({fact.name + ", high", given.high, clocks::yours, fact.includes});
   if (!(given.low.number > 0 && given.low.number <= given.high.number)) {
     out.figures.back().impossible = "an interval's ends are above zero and in order";
     return;
@@ -182,7 +182,7 @@ void report_sealed_facts(const frame::Report& report, Section& out) {
     return;
   }
   const auto add = [&](const std::string& name, const Value& value) {
-    out.add({"true " + name, value, "set", "invented from the seed"});
+    out.add({"true " + name, value, clocks::set, "invented from the seed"});
   };
   add("launch cost", facts->launch);
   add("link latency", facts->small_copy);

@@ -89,3 +89,19 @@ TEST_CASE("CSV has base units and every sample, and its text stays text") {
   CHECK(frame::csv_cell("@x") == "'@x");
   CHECK(frame::csv_cell("").empty());
 }
+
+TEST_CASE("a ratio needs both of its figures, and is impossible if either is") {
+  frame::Report report = example("cuda");
+  report.sections[0].add({"long time", 7800ns, frame::clock::host, ""});
+  frame::Section out;
+  add_ratio(report, out, "absent", "time", "no such figure");
+  add_ratio(report, out, "one", "long time", "long time");
+  add_ratio(report, out, "two", "long time", "time");
+  add_ratio(report, out, "half", "time", "long time");
+  REQUIRE(out.figures.size() == 3);
+  CHECK_FALSE(out.figures[0].impossible);
+  CHECK(out.figures[1].value.number == doctest::Approx(2));
+  CHECK(out.figures[1].includes == "long time ÷ time");
+  CHECK(out.figures[1].impossible == "it rests on an impossible time");
+  CHECK(out.figures[2].impossible == "it rests on an impossible time");
+}

@@ -22,4 +22,16 @@ const Figure* Report::find(std::string_view name) const {
   return nullptr;
 }
 
+void add_ratio(const Report& report, Section& out, std::string name, std::string_view above,
+               std::string_view below) {
+  const Figure* const top = report.find(above);
+  const Figure* const bottom = report.find(below);
+  if (top == nullptr || bottom == nullptr) return;
+  out.add({std::move(name), times(top->value.number / bottom->value.number), clock::derived,
+           top->name + " ÷ " + bottom->name});
+  for (const Figure* const part : {top, bottom}) {
+    if (part->impossible) out.figures.back().impossible = "it rests on an impossible " + part->name;
+  }
+}
+
 }  // namespace frame

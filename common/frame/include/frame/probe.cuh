@@ -18,6 +18,11 @@ static const bool probes_registered = [] {
   return true;
 }();
 
+/// This thread's number in a launch of one dimension.
+static __device__ inline std::size_t thread_index() {
+  return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
 /// Goes first in a kernel. Outside a check it does nothing. In a check the launch's first thread
 /// spins for the time planted for `label`, which tells kernels or their configurations apart.
 static __device__ inline void probe(unsigned label = 0) {

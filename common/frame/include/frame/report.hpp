@@ -14,7 +14,9 @@ namespace frame {
 namespace clock {
 inline constexpr const char* host = "host clock";
 inline constexpr const char* events = "events";
-inline constexpr const char* derived = "derived";  // worked out from other figures
+inline constexpr const char* derived = "derived";   // worked out from other figures
+inline constexpr const char* yours = "your clock";  // whichever the student's function chose
+inline constexpr const char* set = "set";           // given, and not measured
 }  // namespace clock
 
 struct Figure {
@@ -89,6 +91,10 @@ struct Report {
   /// The figure of that name, or null if its section failed or didn't run.
   [[nodiscard]] const Figure* find(std::string_view name) const;
 };
+
+/// Adds the ratio of two of the report's figures, if both are there. It is impossible if either is.
+void add_ratio(const Report& report, Section& out, std::string name, std::string_view above,
+               std::string_view below);
 
 std::string to_table(const Report& report);
 std::string to_csv(const Report& report);

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "docs" / "site"))
 
-from convert import CODE_SPAN, FENCE, LINK, slug  # noqa: E402
+from convert import CODE_SPAN, FENCE, LINK, slug
 
 
 def prose_of(page: Path) -> str:

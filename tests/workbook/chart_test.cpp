@@ -36,6 +36,15 @@ TEST_CASE("points that can't be drawn are left out, and so is a chart with no ot
   CHECK(contains(chart_script(plot, "").value_or(""), "<< END\n3 0.5\nEND\n"));
 }
 
+TEST_CASE("two limits differ in colour as well as in dashes, so that gnuplot keeps them apart") {
+  frame::Plot plot{.title = "", .x_label = "", .y_label = ""};
+  plot.series = {{"series", {{1.0, 1.0}}}};
+  plot.limits = {{"first", 2.0, true}, {"second", 3.0, true}};
+  const std::string script = chart_script(plot, "").value_or("");
+  CHECK(contains(script, "nohead dt 2 lw 2 lc '#444444'"));
+  CHECK(contains(script, "nohead dt 3 lw 2 lc '#333333'"));
+}
+
 TEST_CASE("a negative part of a stack hangs below zero, and hides no other") {
   const frame::Plot plot{.title = "",
                          .x_label = "",

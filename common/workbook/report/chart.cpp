@@ -150,7 +150,10 @@ class Chart {
 
   std::string add_limit(const Plot::Limit& limit) {
     if (!drawable(limit.value, limit.on_x ? plot_.log_x : plot_.log_y)) return "";
-    const std::string look = fmt::format("dt {} lw 2 lc '#444444'", 2 + limits_++ % 3);
+    // In SVG, gnuplot draws two upright lines of one colour with the dashes of the first.
+    const int style = limits_++ % 3;
+    const std::string look =
+        fmt::format("dt {0} lw 2 lc '#{1:02x}{1:02x}{1:02x}'", 2 + style, 0x44 - 0x11 * style);
     const std::string title = gnuplot_text(limit.name + ": " + to_string(limit.value));
     const double at = limit.value.number;
     if (!limit.on_x) {

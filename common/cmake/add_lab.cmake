@@ -62,10 +62,12 @@ function(add_lab)
   file(GLOB attempts CONFIGURE_DEPENDS "${LABS_ROOT}/tests/attempts/${lab}/*.${extension}")
   if(attempts)
     add_executable(${lab}_attempts EXCLUDE_FROM_ALL)
-    target_device_sources(${lab}_attempts ${attempts})
+    _join_sources("${CMAKE_CURRENT_BINARY_DIR}/attempts.${extension}" ${attempts})
+    target_device_sources(${lab}_attempts "${CMAKE_CURRENT_BINARY_DIR}/attempts.${extension}")
     target_link_libraries(${lab}_attempts PRIVATE ${lab}_headers ${harness} frame_${platform}_check)
     target_include_directories(${lab}_attempts BEFORE PRIVATE "${shadow}")
-    target_include_directories(${lab}_attempts PRIVATE "${LABS_ROOT}/tests/attempts")
+    target_include_directories(${lab}_attempts PRIVATE
+      "${LABS_ROOT}/tests/attempts/${lab}" "${LABS_ROOT}/tests/attempts")
     compile_quickly(${lab}_attempts)
     add_dependencies(attempts ${lab}_attempts)
   endif()
@@ -83,6 +85,17 @@ function(add_lab)
 endfunction()
 
 add_custom_target(attempts)
+
+# Does what compile_as_one() does, for .cu files too: a launch in an included file isn't translated.
+function(_join_sources joined)
+  file(WRITE "${joined}.new" "")
+  foreach(source IN LISTS ARGN)
+    file(READ "${source}" text)
+    file(APPEND "${joined}.new" "#line 1 \"${source}\"\n${text}\n")
+  endforeach()
+  file(COPY_FILE "${joined}.new" "${joined}" ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+endfunction()
 
 # The functions below read add_lab()'s variables.
 

@@ -26,7 +26,7 @@ Rate counts_in_32_bits(std::size_t count, Duration time) {
   return divide(12U * static_cast<unsigned>(count), 1e9, time);
 }
 
-const frame::Attempts<decltype(bandwidth)> attempts(
+const frame::Attempts<decltype(bandwidth)> bandwidth_attempts(
     "bandwidth", {{"uses the library's types", frame::passes, uses_the_library},
                   {"works in floats", frame::passes, works_in_floats},
                   {"keeps the binary unit", "wrong_unit", keeps_the_binary_unit},
@@ -36,4 +36,6 @@ const frame::Attempts<decltype(bandwidth)> attempts(
 
 }  // namespace
 
-Rate bandwidth(std::size_t count, Duration time) { return attempts.chosen()(count, time); }
+Rate bandwidth(std::size_t count, Duration time) {
+  return bandwidth_attempts.chosen()(count, time);
+}

@@ -46,7 +46,7 @@ Duration never_uploads(const Picture& picture) {
   return by_events([&] { run(picture); });
 }
 
-const frame::Attempts<decltype(brighten_time)> attempts(
+const frame::Attempts<decltype(brighten_time)> brighten_time_attempts(
     "brighten_time",
     {{"times the second run", frame::passes, times_the_second_run},
      {"averages a batch", frame::passes, averages_a_batch},
@@ -57,4 +57,4 @@ const frame::Attempts<decltype(brighten_time)> attempts(
 
 }  // namespace
 
-Duration brighten_time(const Picture& picture) { return attempts.chosen()(picture); }
+Duration brighten_time(const Picture& picture) { return brighten_time_attempts.chosen()(picture); }

@@ -44,7 +44,7 @@ Duration keeps_the_old_copy_back(const Vectors& v) {
   return time;
 }
 
-const frame::Attempts<decltype(end_to_end_time)> attempts(
+const frame::Attempts<decltype(end_to_end_time)> end_to_end_time_attempts(
     "end_to_end_time",
     {{"uses events on its own stream", frame::passes, uses_events_on_its_own_stream},
      {"adds up the steps", frame::passes, adds_up_the_steps},
@@ -57,4 +57,4 @@ const frame::Attempts<decltype(end_to_end_time)> attempts(
 
 }  // namespace
 
-Duration end_to_end_time(const Vectors& v) { return attempts.chosen()(v); }
+Duration end_to_end_time(const Vectors& v) { return end_to_end_time_attempts.chosen()(v); }

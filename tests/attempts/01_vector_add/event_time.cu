@@ -33,7 +33,7 @@ Duration records_both_after_the_launch(const Vectors& v) {
 
 Duration takes_milliseconds_for_seconds(const Vectors& v) { return 1000 * uses_its_own_stream(v); }
 
-const frame::Attempts<decltype(event_time)> attempts(
+const frame::Attempts<decltype(event_time)> event_time_attempts(
     "event_time",
     {{"uses the host clock", frame::passes, uses_the_host_clock},
      {"uses its own stream", frame::passes, uses_its_own_stream},
@@ -44,4 +44,4 @@ const frame::Attempts<decltype(event_time)> attempts(
 
 }  // namespace
 
-Duration event_time(const Vectors& v) { return attempts.chosen()(v); }
+Duration event_time(const Vectors& v) { return event_time_attempts.chosen()(v); }

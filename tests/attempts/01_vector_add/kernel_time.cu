@@ -73,7 +73,7 @@ Duration polls_too_seldom(const Vectors& v) {
   return Clock::now() - start;
 }
 
-const frame::Attempts<decltype(kernel_time)> attempts(
+const frame::Attempts<decltype(kernel_time)> kernel_time_attempts(
     "kernel_time",
     {{"polls its own stream", frame::passes, polls_its_own_stream},
      {"uses clock_gettime, and prints", frame::passes, uses_clock_gettime},
@@ -90,4 +90,4 @@ const frame::Attempts<decltype(kernel_time)> attempts(
 
 }  // namespace
 
-Duration kernel_time(const Vectors& v) { return attempts.chosen()(v); }
+Duration kernel_time(const Vectors& v) { return kernel_time_attempts.chosen()(v); }

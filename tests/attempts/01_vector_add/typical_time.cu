@@ -39,7 +39,7 @@ gputime::Samples rested_runs(const Vectors& v) {
   });
 }
 
-const frame::Attempts<decltype(typical_time)> attempts(
+const frame::Attempts<decltype(typical_time)> typical_time_attempts(
     "typical_time",
     {{"times the second run", frame::passes, [](const Vectors& v) { return runs(v, 2)[1]; }},
      {"takes a median of many", frame::passes,
@@ -58,4 +58,4 @@ const frame::Attempts<decltype(typical_time)> attempts(
 
 }  // namespace
 
-Duration typical_time(const Vectors& v) { return attempts.chosen()(v); }
+Duration typical_time(const Vectors& v) { return typical_time_attempts.chosen()(v); }

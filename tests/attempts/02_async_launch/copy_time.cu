@@ -58,7 +58,7 @@ Duration sleeps_off_the_kernel(const Signal& s) {
   return Clock::now() - start;
 }
 
-const frame::Attempts<decltype(copy_time)> attempts(
+const frame::Attempts<decltype(copy_time)> copy_time_attempts(
     "copy_time",
     {{"queues events behind the kernel", frame::passes, events_behind_the_kernel},
      {"takes the median of three copies", frame::passes, median_of_three},
@@ -71,4 +71,4 @@ const frame::Attempts<decltype(copy_time)> attempts(
 
 }  // namespace
 
-Duration copy_time(const Signal& s) { return attempts.chosen()(s); }
+Duration copy_time(const Signal& s) { return copy_time_attempts.chosen()(s); }

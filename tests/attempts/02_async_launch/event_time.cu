@@ -58,7 +58,7 @@ Duration sleeps_and_then_waits(const Signal& s) {
   });
 }
 
-const frame::Attempts<decltype(event_time)> attempts(
+const frame::Attempts<decltype(event_time)> event_time_attempts(
     "event_time",
     {{"polls the event", frame::passes, polls_the_event},
      {"waits for the stream", frame::passes, waits_for_the_stream},
@@ -75,4 +75,4 @@ const frame::Attempts<decltype(event_time)> attempts(
 
 }  // namespace
 
-Duration event_time(const Signal& s) { return attempts.chosen()(s); }
+Duration event_time(const Signal& s) { return event_time_attempts.chosen()(s); }

@@ -40,7 +40,7 @@ bool throws(const Signal&, unsigned) {
 
 Choice always_256(const Signal& s, const Sizes&) { return search<launched>(s, {256}); }
 
-const frame::Attempts<decltype(fastest_block)> attempts(
+const frame::Attempts<decltype(fastest_block)> fastest_block_attempts(
     "fastest_block", {{"only checks the launch", frame::passes, search<launched>},
                       {"only mends the comparison", frame::passes, search<is_close>},
                       {"asks the device for its limit", frame::passes, search<fits_the_device>},
@@ -53,5 +53,5 @@ const frame::Attempts<decltype(fastest_block)> attempts(
 }  // namespace
 
 Choice fastest_block(const Signal& s, const std::vector<unsigned>& candidates) {
-  return attempts.chosen()(s, candidates);
+  return fastest_block_attempts.chosen()(s, candidates);
 }

@@ -45,7 +45,7 @@ Duration sleeps(const Signal& s) {
   return Clock::now() - start;
 }
 
-const frame::Attempts<decltype(sleeping_time)> attempts(
+const frame::Attempts<decltype(sleeping_time)> sleeping_time_attempts(
     "sleeping_time",
     {{"uses CLOCK_MONOTONIC", frame::passes, by_posix_clock<CLOCK_MONOTONIC>},
      {"uses two events", frame::passes, blocking_events},
@@ -57,4 +57,4 @@ const frame::Attempts<decltype(sleeping_time)> attempts(
 
 }  // namespace
 
-Duration sleeping_time(const Signal& s) { return attempts.chosen()(s); }
+Duration sleeping_time(const Signal& s) { return sleeping_time_attempts.chosen()(s); }

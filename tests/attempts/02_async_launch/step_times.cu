@@ -48,7 +48,7 @@ StepTimes sleeps_off_the_earlier_batch(const Batch& b) {
   return starts_at_once<true>(b);
 }
 
-const frame::Attempts<decltype(step_times)> attempts(
+const frame::Attempts<decltype(step_times)> step_times_attempts(
     "step_times",
     {{"waits around each step", frame::passes, host_clock},
      {"uses a pair of events for each step", frame::passes, pairs_of_events},
@@ -60,4 +60,4 @@ const frame::Attempts<decltype(step_times)> attempts(
 
 }  // namespace
 
-StepTimes step_times(const Batch& batch) { return attempts.chosen()(batch); }
+StepTimes step_times(const Batch& batch) { return step_times_attempts.chosen()(batch); }

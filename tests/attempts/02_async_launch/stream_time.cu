@@ -6,7 +6,7 @@ void upload(const Signal& s, cudaStream_t stream) {
   cudaMemcpyAsync(s.input(), s.host_input(), s.bytes(), cudaMemcpyHostToDevice, stream);
 }
 
-Duration host_clock(const Signal& s) {
+Duration host_clock_on_stream(const Signal& s) {
   upload(s, s.stream());
   return by_host_clock([&] { s.launch(s.stream()); });
 }
@@ -40,8 +40,8 @@ Duration brackets_the_copy(const Signal& s) {
   return by_events(both, s.stream());
 }
 
-const frame::Attempts<decltype(stream_time)> attempts(
-    "stream_time", {{"uses the host clock", frame::passes, host_clock},
+const frame::Attempts<decltype(stream_time)> stream_time_attempts(
+    "stream_time", {{"uses the host clock", frame::passes, host_clock_on_stream},
                     {"uses its own stream", frame::passes, own_stream},
                     {"moves only the second event", "events_on_other_stream",
                      [](const Signal& s) { return records_in(s, nullptr, s.stream()); }},
@@ -55,4 +55,4 @@ const frame::Attempts<decltype(stream_time)> attempts(
 
 }  // namespace
 
-Duration stream_time(const Signal& s) { return attempts.chosen()(s); }
+Duration stream_time(const Signal& s) { return stream_time_attempts.chosen()(s); }

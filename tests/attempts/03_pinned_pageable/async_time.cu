@@ -27,7 +27,7 @@ Duration waits_for_uploads_only(const Transfer& t) {
   return t.direction() == cudaMemcpyHostToDevice ? polls(t) : until(t, [] {});
 }
 
-const frame::Attempts<decltype(async_time)> attempts(
+const frame::Attempts<decltype(async_time)> async_time_attempts(
     "async_time",
     {{"polls the stream", frame::passes, polls},
      {"uses events in the stream", frame::passes,
@@ -41,4 +41,4 @@ const frame::Attempts<decltype(async_time)> attempts(
 
 }  // namespace
 
-Duration async_time(const Transfer& t) { return attempts.chosen()(t); }
+Duration async_time(const Transfer& t) { return async_time_attempts.chosen()(t); }

@@ -28,7 +28,7 @@ Duration adds_up_two_copies(const Transfer& t) {
   return while_registered(t.host(), t.size(), [&] { return pageable_copy(t) + pageable_copy(t); });
 }
 
-const frame::Attempts<decltype(download_time)> attempts(
+const frame::Attempts<decltype(download_time)> download_time_attempts(
     "download_time", {{"registers the buffer in place", frame::passes, registers_in_place},
                       {"warms up with one byte", frame::passes, warms_up_with_one_byte},
                       {"times the release", "pinning_counted", times_the_release},
@@ -39,4 +39,4 @@ const frame::Attempts<decltype(download_time)> attempts(
 
 }  // namespace
 
-Duration download_time(const Transfer& t) { return attempts.chosen()(t); }
+Duration download_time(const Transfer& t) { return download_time_attempts.chosen()(t); }

@@ -45,7 +45,7 @@ Link takes_gibibytes_for_gigabytes(const Transfer& t) {
           Rate::from_gigabytes_per_second(link.bandwidth.bytes_per_second() / 0x1p30)};
 }
 
-const frame::Attempts<decltype(measure_link)> attempts(
+const frame::Attempts<decltype(measure_link)> measure_link_attempts(
     "measure_link", {{"fits a line", frame::passes, fits_a_line},
                      {"times two sizes by events", frame::passes, two_sizes_by_events},
                      {"times one large size", "one_size_only", one_large_size},
@@ -61,4 +61,4 @@ const frame::Attempts<decltype(measure_link)> attempts(
 
 }  // namespace
 
-Link measure_link(const Transfer& t) { return attempts.chosen()(t); }
+Link measure_link(const Transfer& t) { return measure_link_attempts.chosen()(t); }

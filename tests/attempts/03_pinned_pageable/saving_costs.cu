@@ -40,20 +40,22 @@ SavingCosts locks_the_pages(const Snapshot& s) {
   return {locking, pageable, save(s, s.saved())};
 }
 
-SavingCosts warms_up_with_one_byte(const Snapshot& s) {
+SavingCosts saves_one_byte_first(const Snapshot& s) {
   time_copy(s.saved(), s.state(), 1);
   return has_no_warm_up(s);
 }
 
-const frame::Attempts<decltype(saving_costs)> attempts(
+const frame::Attempts<decltype(saving_costs)> saving_costs_attempts(
     "saving_costs",
     {{"allocates pinned memory", frame::passes, allocates},
      {"takes the faster of two", frame::passes, takes_the_fastest},
      {"reports the first pageable copy", "first_touch_counted", has_no_warm_up},
      {"bills the pinned copy for the pinning", "pinning_counted", pins_for_each_copy},
      {"pins with mlock", "not_pinned", locks_the_pages},
-     {"warms up with one byte", "first_touch_counted", warms_up_with_one_byte}});
+     {"warms up with one byte", "first_touch_counted", saves_one_byte_first}});
 
 }  // namespace
 
-SavingCosts saving_costs(const Snapshot& snapshot) { return attempts.chosen()(snapshot); }
+SavingCosts saving_costs(const Snapshot& snapshot) {
+  return saving_costs_attempts.chosen()(snapshot);
+}

@@ -34,7 +34,7 @@ Duration times_the_registering(const Transfer& t) {
   return by_host_clock([&] { while_registered(t.host(), t.size(), copy); });
 }
 
-const frame::Attempts<decltype(upload_time)> attempts(
+const frame::Attempts<decltype(upload_time)> upload_time_attempts(
     "upload_time", {{"uses its own pinned buffer", frame::passes, own_pinned_buffer},
                     {"times a pageable copy too", frame::passes, compares_both_kinds},
                     {"points the pinned pointer at the data", "not_pinned", repoints_the_pointer},
@@ -45,4 +45,4 @@ const frame::Attempts<decltype(upload_time)> attempts(
 
 }  // namespace
 
-Duration upload_time(const Transfer& t) { return attempts.chosen()(t); }
+Duration upload_time(const Transfer& t) { return upload_time_attempts.chosen()(t); }

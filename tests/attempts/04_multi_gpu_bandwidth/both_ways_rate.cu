@@ -18,7 +18,7 @@ Rate counts_in_32_bits(Bytes size, int repeats, Duration time) {
   return Bytes(2 * static_cast<unsigned>(size.count()) * repeats) / time;
 }
 
-const frame::Attempts<decltype(both_ways_rate)> attempts(
+const frame::Attempts<decltype(both_ways_rate)> both_ways_rate_attempts(
     "both_ways_rate",
     {{"lets the types do it", frame::passes,
       [](Bytes size, int repeats, Duration time) { return 2 * size * repeats / time; }},
@@ -33,5 +33,5 @@ const frame::Attempts<decltype(both_ways_rate)> attempts(
 }  // namespace
 
 Rate both_ways_rate(Bytes size, int repeats, Duration time) {
-  return attempts.chosen()(size, repeats, time);
+  return both_ways_rate_attempts.chosen()(size, repeats, time);
 }

@@ -86,7 +86,7 @@ Duration warms_up_without_waiting(const Lane& lane) {
   return time_both(lane, nothing, finish);
 }
 
-const frame::Attempts<decltype(both_ways_time)> attempts(
+const frame::Attempts<decltype(both_ways_time)> both_ways_time_attempts(
     "both_ways_time",
     {{"takes a median, with a device wait", frame::passes, takes_a_median},
      {"puts events around blocking streams", frame::passes, brackets_blocking_streams},
@@ -104,4 +104,4 @@ const frame::Attempts<decltype(both_ways_time)> attempts(
 
 }  // namespace
 
-Duration both_ways_time(const Lane& lane) { return attempts.chosen()(lane); }
+Duration both_ways_time(const Lane& lane) { return both_ways_time_attempts.chosen()(lane); }

@@ -68,7 +68,7 @@ Rate adds_up_rates(const Shares& shares) {
   return sum;
 }
 
-const frame::Attempts<decltype(gather_rate)> attempts(
+const frame::Attempts<decltype(gather_rate)> gather_rate_attempts(
     "gather_rate",
     {{"queues all from one thread", frame::passes, needs_no_workers},
      {"times three passes", frame::passes, [](const Shares& s) { return total(s, {.passes = 3}); }},
@@ -87,4 +87,4 @@ const frame::Attempts<decltype(gather_rate)> attempts(
 
 }  // namespace
 
-Rate gather_rate(const Shares& shares) { return attempts.chosen()(shares); }
+Rate gather_rate(const Shares& shares) { return gather_rate_attempts.chosen()(shares); }

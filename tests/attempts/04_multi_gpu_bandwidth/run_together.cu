@@ -81,14 +81,14 @@ Windows goes_one_by_one(const Crew& crew, const Job& job) {
   return windows;
 }
 
-Window warms_up_without_waiting(const Lane& lane, const Job& job, StartLine& line) {
+Window warms_up_and_goes(const Lane& lane, const Job& job, StartLine& line) {
   lane.get_ready();
   line.wait();
   job(lane);
   return time_job(lane, job);
 }
 
-const frame::Attempts<decltype(run_together)> attempts(
+const frame::Attempts<decltype(run_together)> run_together_attempts(
     "run_together",
     {{"waits at the line twice", frame::passes, each<waits_twice>},
      {"warms up with the job", frame::passes, each<warms_up>},
@@ -98,8 +98,10 @@ const frame::Attempts<decltype(run_together)> attempts(
      {"counts from its own start", "no_common_clock", each<counts_from_its_own_start>},
      {"never gets ready", "work_skipped", each<never_gets_ready>},
      {"hides a failure", "failure_hidden", each<hides_a_failure>},
-     {"warms up without waiting", "timed_too_much", each<warms_up_without_waiting>}});
+     {"warms up without waiting", "timed_too_much", each<warms_up_and_goes>}});
 
 }  // namespace
 
-Windows run_together(const Crew& crew, const Job& job) { return attempts.chosen()(crew, job); }
+Windows run_together(const Crew& crew, const Job& job) {
+  return run_together_attempts.chosen()(crew, job);
+}

@@ -41,7 +41,7 @@ Rate ends_with_the_last_to_start(const Windows& windows) {
   return all_bytes(windows) / (last->end - first->start);
 }
 
-const frame::Attempts<decltype(total_rate)> attempts(
+const frame::Attempts<decltype(total_rate)> total_rate_attempts(
     "total_rate",
     {{"sorts all the moments", frame::passes,
       [](const Windows& w) { return all_bytes(w) / common_window(w); }},
@@ -58,4 +58,4 @@ const frame::Attempts<decltype(total_rate)> attempts(
 
 }  // namespace
 
-Rate total_rate(const Windows& windows) { return attempts.chosen()(windows); }
+Rate total_rate(const Windows& windows) { return total_rate_attempts.chosen()(windows); }

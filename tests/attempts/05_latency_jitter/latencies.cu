@@ -61,7 +61,7 @@ Duration warms_up_after_the_pause(const Message& m, Duration gap) {
   return time_copy(m);
 }
 
-const frame::Attempts<decltype(latencies)> attempts(
+const frame::Attempts<decltype(latencies)> latencies_attempts(
     "latencies",
     {{"uses events", frame::passes, repeat<by_events>},
      {"uses a blocking copy", frame::passes, repeat<by_blocking_copy>},
@@ -79,5 +79,5 @@ const frame::Attempts<decltype(latencies)> attempts(
 }  // namespace
 
 Samples latencies(const Message& message, Duration gap, int count) {
-  return attempts.chosen()(message, gap, count);
+  return latencies_attempts.chosen()(message, gap, count);
 }

@@ -21,7 +21,7 @@ Duration percentile(const Service& s, Duration gap, int count) {
   return times.percentile(Percent);
 }
 
-Duration warms_up(const Service& s, Duration gap, int count) {
+Duration warms_the_service_up(const Service& s, Duration gap, int count) {
   for (int i = 0; i < 3; ++i) trip(s);
   return percentile<90, stay_busy>(s, gap, count + 10);
 }
@@ -38,10 +38,10 @@ Duration warms_up_after_each_pause(const Service& s, Duration gap, int count) {
   return times.percentile(90);
 }
 
-const frame::Attempts<decltype(slow_reply_time)> attempts(
+const frame::Attempts<decltype(slow_reply_time)> slow_reply_time_attempts(
     "slow_reply_time",
     {{"uses blocking copies", frame::passes, percentile<90, nap>},
-     {"warms up, stays busy and takes more", frame::passes, warms_up},
+     {"warms up, stays busy and takes more", frame::passes, warms_the_service_up},
      {"gives the median", "wrong_percentile", percentile<50, nap>},
      {"gives the maximum", "maximum_as_tail", percentile<100, nap>},
      {"times the pause too", "pause_counted", percentile<90, carry_on, nap>},
@@ -54,5 +54,5 @@ const frame::Attempts<decltype(slow_reply_time)> attempts(
 }  // namespace
 
 Duration slow_reply_time(const Service& service, Duration gap, int count) {
-  return attempts.chosen()(service, gap, count);
+  return slow_reply_time_attempts.chosen()(service, gap, count);
 }

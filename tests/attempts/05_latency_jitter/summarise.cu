@@ -15,7 +15,7 @@ Summary by_index(const Samples& times) {
   return with_tail(times, all[all.size() / 2 - Less], all[all.size() * 99 / 100 - Less]);
 }
 
-const frame::Attempts<decltype(summarise)> attempts(
+const frame::Attempts<decltype(summarise)> summarise_attempts(
     "summarise", {{"sorts and takes an index", frame::passes, by_index<true, 0>},
                   {"takes the rank below", frame::passes, by_index<true, 1>},
                   {"keeps the maximum", "maximum_as_tail",
@@ -35,4 +35,4 @@ const frame::Attempts<decltype(summarise)> attempts(
 
 }  // namespace
 
-Summary summarise(const Samples& times) { return attempts.chosen()(times); }
+Summary summarise(const Samples& times) { return summarise_attempts.chosen()(times); }

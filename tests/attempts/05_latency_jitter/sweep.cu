@@ -39,7 +39,7 @@ std::vector<Samples> reorders_only_the_gaps(const Gaps& gaps, int count,
   return arranged<in_turn>({gaps.rbegin(), gaps.rend()}, count, time_after);
 }
 
-const frame::Attempts<decltype(sweep)> attempts(
+const frame::Attempts<decltype(sweep)> sweep_attempts(
     "sweep",
     {{"swaps the two loops", frame::passes, arranged<in_turn>},
      {"shuffles all the samples", frame::passes, arranged<at_random>},
@@ -53,5 +53,5 @@ const frame::Attempts<decltype(sweep)> attempts(
 }  // namespace
 
 std::vector<Samples> sweep(const Gaps& gaps, int count, const TimeAfter& time_after) {
-  return attempts.chosen()(gaps, count, time_after);
+  return sweep_attempts.chosen()(gaps, count, time_after);
 }

@@ -39,7 +39,7 @@ WakeUp waits_before_each_copy(const Message& m, Duration gap, int count) {
                   median_after(then_wait<nap>, m, gap, count)});
 }
 
-const frame::Attempts<decltype(wake_up_cost)> attempts(
+const frame::Attempts<decltype(wake_up_cost)> wake_up_cost_attempts(
     "wake_up_cost",
     {{"measures one pause after the other", frame::passes, experiment<rightly>},
      {"yields in its busy wait", frame::passes, experiment<rightly, keep_yielding>},
@@ -57,5 +57,5 @@ const frame::Attempts<decltype(wake_up_cost)> attempts(
 }  // namespace
 
 WakeUp wake_up_cost(const Message& message, Duration gap, int count) {
-  return attempts.chosen()(message, gap, count);
+  return wake_up_cost_attempts.chosen()(message, gap, count);
 }

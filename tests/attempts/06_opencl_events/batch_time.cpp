@@ -24,7 +24,7 @@ Duration first_to_last(const Numbers& n, int count) {
                               stamp(events.front(), From));
 }
 
-const frame::Attempts<decltype(batch_time)> attempts(
+const frame::Attempts<decltype(batch_time)> batch_time_attempts(
     "batch_time",
     {{"sums START to END", frame::passes, sum<CL_PROFILING_COMMAND_START>},
      {"warms up, then first to last", frame::passes, first_to_last<CL_PROFILING_COMMAND_START>},
@@ -38,4 +38,4 @@ const frame::Attempts<decltype(batch_time)> attempts(
 
 }  // namespace
 
-Duration batch_time(const Numbers& n, int count) { return attempts.chosen()(n, count); }
+Duration batch_time(const Numbers& n, int count) { return batch_time_attempts.chosen()(n, count); }

@@ -28,7 +28,7 @@ Duration waits_afterwards(const Numbers& n) {
   return time;
 }
 
-const frame::Attempts<decltype(kernel_time)> attempts(
+const frame::Attempts<decltype(kernel_time)> kernel_time_attempts(
     "kernel_time",
     {{"polls the event's status", frame::passes,
       [](const Numbers& n) { return since(polled(n.queue(), scramble(n))); }},
@@ -48,4 +48,4 @@ const frame::Attempts<decltype(kernel_time)> attempts(
 
 }  // namespace
 
-Duration kernel_time(const Numbers& n) { return attempts.chosen()(n); }
+Duration kernel_time(const Numbers& n) { return kernel_time_attempts.chosen()(n); }

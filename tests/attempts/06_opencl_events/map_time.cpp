@@ -36,7 +36,7 @@ Duration waits_for_the_kernel_only(const Numbers& n, Result result) {
   return map_only<CL_FALSE, no_wait>(n, result);
 }
 
-const frame::Attempts<decltype(map_time)> attempts(
+const frame::Attempts<decltype(map_time)> map_time_attempts(
     "map_time",
     {{"makes the map block", frame::passes, fetch<CL_TRUE, no_wait>},
      {"polls the map", frame::passes, fetch<CL_FALSE, poll>},
@@ -50,5 +50,5 @@ const frame::Attempts<decltype(map_time)> attempts(
 }  // namespace
 
 Duration map_time(const Numbers& n, std::span<cl_uint> result) {
-  return attempts.chosen()(n, result);
+  return map_time_attempts.chosen()(n, result);
 }

@@ -43,7 +43,7 @@ StepTimes kernel_alone(const Picture& p) {
   return {.kernel = since(ended(run(queue, p.invert(), p.size())))};
 }
 
-const frame::Attempts<decltype(negative_times)> attempts(
+const frame::Attempts<decltype(negative_times)> negative_times_attempts(
     "negative_times", {{"blocks on each transfer", frame::passes,
                         once<CL_QUEUE_PROFILING_ENABLE, CL_PROFILING_COMMAND_START>},
                        {"warms up in a plain queue", frame::passes, second_run},
@@ -55,4 +55,6 @@ const frame::Attempts<decltype(negative_times)> attempts(
 
 }  // namespace
 
-StepTimes negative_times(const Picture& picture) { return attempts.chosen()(picture); }
+StepTimes negative_times(const Picture& picture) {
+  return negative_times_attempts.chosen()(picture);
+}

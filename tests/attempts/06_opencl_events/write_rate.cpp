@@ -15,7 +15,7 @@ Rate best_of_three(const Numbers& n) {
   return Rate::from_bytes_per_second(n.bytes() / std::min({seconds(n), seconds(n), seconds(n)}));
 }
 
-const frame::Attempts<decltype(write_rate)> attempts(
+const frame::Attempts<decltype(write_rate)> write_rate_attempts(
     "write_rate",
     {{"works in float milliseconds", frame::passes, in_float_milliseconds},
      {"takes the best of three", frame::passes, best_of_three},
@@ -34,4 +34,4 @@ const frame::Attempts<decltype(write_rate)> attempts(
 
 }  // namespace
 
-gputime::Rate write_rate(const Numbers& n) { return attempts.chosen()(n); }
+gputime::Rate write_rate(const Numbers& n) { return write_rate_attempts.chosen()(n); }

@@ -28,7 +28,7 @@ Duration writes_half(const Numbers& n) {
   return since(ended(event));
 }
 
-const frame::Attempts<decltype(write_time)> attempts(
+const frame::Attempts<decltype(write_time)> write_time_attempts(
     "write_time", {{"uses the ready queue", frame::passes,
                     [](const Numbers& n) { return since(ended(write(n))); }},
                    {"takes a median in its own queue", frame::passes, median_of_five},
@@ -41,4 +41,4 @@ const frame::Attempts<decltype(write_time)> attempts(
 
 }  // namespace
 
-Duration write_time(const Numbers& n) { return attempts.chosen()(n); }
+Duration write_time(const Numbers& n) { return write_time_attempts.chosen()(n); }

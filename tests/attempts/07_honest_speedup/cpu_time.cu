@@ -55,7 +55,7 @@ Duration returns_the_wrong_one(const Job& job) {
   return on_one;
 }
 
-const frame::Attempts<decltype(cpu_time)> attempts(
+const frame::Attempts<decltype(cpu_time)> cpu_time_attempts(
     "cpu_time",
     {{"threads take pieces as they go", frame::passes, takes_pieces},
      {"warms up and takes a median", frame::passes, warms_up_and_repeats},
@@ -71,4 +71,4 @@ const frame::Attempts<decltype(cpu_time)> attempts(
 
 }  // namespace
 
-Duration cpu_time(const Job& job) { return attempts.chosen()(job); }
+Duration cpu_time(const Job& job) { return cpu_time_attempts.chosen()(job); }

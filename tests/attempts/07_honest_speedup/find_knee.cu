@@ -36,7 +36,7 @@ unsigned asks_the_device(const Job& /*job*/) {
   return gputime::current_device_facts().multiprocessors;
 }
 
-const frame::Attempts<decltype(find_knee)> attempts(
+const frame::Attempts<decltype(find_knee)> find_knee_attempts(
     "find_knee", {{"adds a block at a time", frame::passes,
                    [](const Job& job) { return step_by_step(job, by_host_clock, job.blocks()); }},
                   {"bisects, by events", frame::passes, bisects},
@@ -53,4 +53,4 @@ const frame::Attempts<decltype(find_knee)> attempts(
 
 }  // namespace
 
-unsigned find_knee(const Job& job) { return attempts.chosen()(job); }
+unsigned find_knee(const Job& job) { return find_knee_attempts.chosen()(job); }

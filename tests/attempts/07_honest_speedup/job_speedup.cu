@@ -34,7 +34,7 @@ double keeps_the_old_copy_back(const Job& job, Duration on_cpu) {
   return on_cpu / on_gpu;
 }
 
-const frame::Attempts<decltype(job_speedup)> attempts(
+const frame::Attempts<decltype(job_speedup)> job_speedup_attempts(
     "job_speedup",
     {{"uses events in its own stream", frame::passes, events_in_its_own_stream},
      {"adds up three parts", frame::passes, adds_three_parts},
@@ -49,4 +49,6 @@ const frame::Attempts<decltype(job_speedup)> attempts(
 
 }  // namespace
 
-double job_speedup(const Job& job, Duration on_cpu) { return attempts.chosen()(job, on_cpu); }
+double job_speedup(const Job& job, Duration on_cpu) {
+  return job_speedup_attempts.chosen()(job, on_cpu);
+}

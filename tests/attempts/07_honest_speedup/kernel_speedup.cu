@@ -29,7 +29,7 @@ double no_wait(const Job& job, Duration per_element) {
   return job.size() * per_element / time_of([&] { job.launch(job.blocks()); });
 }
 
-const frame::Attempts<decltype(kernel_speedup)> attempts(
+const frame::Attempts<decltype(kernel_speedup)> kernel_speedup_attempts(
     "kernel_speedup",
     {{"takes the best of a sweep", frame::passes, best_of_a_sweep},
      {"gives each SM four blocks", frame::passes, four_blocks_to_an_sm},
@@ -46,5 +46,5 @@ const frame::Attempts<decltype(kernel_speedup)> attempts(
 }  // namespace
 
 double kernel_speedup(const Job& job, Duration cpu_per_element) {
-  return attempts.chosen()(job, cpu_per_element);
+  return kernel_speedup_attempts.chosen()(job, cpu_per_element);
 }

@@ -32,7 +32,7 @@ double takes_turns(const Job& job) {
   return on_cpu.median() / on_gpu.min();
 }
 
-const frame::Attempts<decltype(roots_speedup)> attempts(
+const frame::Attempts<decltype(roots_speedup)> roots_speedup_attempts(
     "roots_speedup",
     {{"times the second trip", frame::passes, against_all_cores<second_trip>},
      {"lets the two sides take turns", frame::passes, takes_turns},
@@ -45,4 +45,4 @@ const frame::Attempts<decltype(roots_speedup)> attempts(
 
 }  // namespace
 
-double roots_speedup(const Job& roots) { return attempts.chosen()(roots); }
+double roots_speedup(const Job& roots) { return roots_speedup_attempts.chosen()(roots); }

@@ -28,7 +28,7 @@ bool worst_error(Results gpu, Results cpu, double tolerance) {
   return worst <= tolerance;
 }
 
-const frame::Attempts<decltype(same_results)> attempts(
+const frame::Attempts<decltype(same_results)> same_results_attempts(
     "same_results",
     {{"asks whether each is in range", frame::passes, each<in_range>},
      {"tests for NaN first", frame::passes, each<both_finite>},
@@ -45,5 +45,5 @@ const frame::Attempts<decltype(same_results)> attempts(
 }  // namespace
 
 bool same_results(Results gpu, Results cpu, double tolerance) {
-  return attempts.chosen()(gpu, cpu, tolerance);
+  return same_results_attempts.chosen()(gpu, cpu, tolerance);
 }

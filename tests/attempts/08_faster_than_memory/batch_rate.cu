@@ -41,7 +41,7 @@ Duration waits_for_each_add(const Vectors& v) {
   return times.median();
 }
 
-const frame::Attempts<Duration(const Vectors&)> attempts(
+const frame::Attempts<Duration(const Vectors&)> batch_rate_attempts(
     "batch_rate",
     {{"takes just enough sets", frame::passes, takes_just_enough_sets},
      {"flushes once, and uses each set once", frame::passes, flushes_once_and_uses_each_set_once},
@@ -59,4 +59,4 @@ const frame::Attempts<Duration(const Vectors&)> attempts(
 
 }  // namespace
 
-Rate batch_rate(const Vectors& v) { return v.footprint() / attempts.chosen()(v); }
+Rate batch_rate(const Vectors& v) { return v.footprint() / batch_rate_attempts.chosen()(v); }

@@ -57,7 +57,7 @@ Bytes finds_the_fastest(const RateAt& rate_at, Rate /*peak*/, Bytes cache) {
   return best;
 }
 
-const frame::Attempts<decltype(cliff)> attempts(
+const frame::Attempts<decltype(cliff)> cliff_attempts(
     "cliff",
     {{"steps up by tenths", frame::passes, steps_up_by_tenths},
      {"steps up evenly", frame::passes, steps_up_evenly},
@@ -73,5 +73,5 @@ const frame::Attempts<decltype(cliff)> attempts(
 }  // namespace
 
 Bytes cliff(const RateAt& rate_at, Rate peak, Bytes cache) {
-  return attempts.chosen()(rate_at, peak, cache);
+  return cliff_attempts.chosen()(rate_at, peak, cache);
 }

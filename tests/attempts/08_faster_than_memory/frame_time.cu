@@ -37,7 +37,7 @@ Duration makes_each_frame_just_before(const Camera& camera) {
   return repeat(3, [&] { return one_run(camera, camera.new_frame()); }).median();
 }
 
-const frame::Attempts<decltype(frame_time)> attempts(
+const frame::Attempts<decltype(frame_time)> frame_time_attempts(
     "frame_time",
     {{"times each frame in turn", frame::passes,
       [](const Camera& camera) { return each_in_turn(camera, 0); }},
@@ -55,4 +55,4 @@ const frame::Attempts<decltype(frame_time)> attempts(
 
 }  // namespace
 
-Duration frame_time(const Camera& camera) { return attempts.chosen()(camera); }
+Duration frame_time(const Camera& camera) { return frame_time_attempts.chosen()(camera); }

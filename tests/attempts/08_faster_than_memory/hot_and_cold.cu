@@ -41,7 +41,7 @@ HotAndCold subtracts_a_smaller_flush(const Vectors& v) {
   return {hot_add(v), both - by_events([&] { evict(small); })};
 }
 
-const frame::Attempts<decltype(hot_and_cold)> attempts(
+const frame::Attempts<decltype(hot_and_cold)> hot_and_cold_attempts(
     "hot_and_cold",
     {{"times one, then the other", frame::passes, times_one_then_the_other},
      {"times two batches", frame::passes, times_two_batches},
@@ -54,4 +54,4 @@ const frame::Attempts<decltype(hot_and_cold)> attempts(
 
 }  // namespace
 
-HotAndCold hot_and_cold(const Vectors& v) { return attempts.chosen()(v); }
+HotAndCold hot_and_cold(const Vectors& v) { return hot_and_cold_attempts.chosen()(v); }

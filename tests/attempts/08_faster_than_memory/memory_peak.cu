@@ -22,7 +22,7 @@ Rate overflows(Memory m) {
   return gigabytes(2e-9 * (1000U * static_cast<unsigned>(m.clock_kilohertz)) * m.bus_bits / 8);
 }
 
-const frame::Attempts<decltype(memory_peak)> attempts(
+const frame::Attempts<decltype(memory_peak)> memory_peak_attempts(
     "memory_peak",
     {{"works in floats", frame::passes, works_in_floats},
      {"counts the bytes of one second", frame::passes, counts_one_second},
@@ -34,4 +34,4 @@ const frame::Attempts<decltype(memory_peak)> attempts(
 
 }  // namespace
 
-Rate memory_peak(MemoryAttributes memory) { return attempts.chosen()(memory); }
+Rate memory_peak(MemoryAttributes memory) { return memory_peak_attempts.chosen()(memory); }

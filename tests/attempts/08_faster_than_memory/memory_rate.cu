@@ -139,7 +139,7 @@ Duration scales_a_large_add_down(const Vectors& v) {
   return v.footprint() / (large.footprint() / one_add(large));
 }
 
-const frame::Attempts<Duration(const Vectors&)> attempts(
+const frame::Attempts<Duration(const Vectors&)> memory_rate_attempts(
     "memory_rate",
     {{"clears exactly one cache", frame::passes, clears_one_cache},
      {"copies on the device", frame::passes, copies_on_the_device},
@@ -168,4 +168,4 @@ const frame::Attempts<Duration(const Vectors&)> attempts(
 
 }  // namespace
 
-Rate memory_rate(const Vectors& v) { return v.footprint() / attempts.chosen()(v); }
+Rate memory_rate(const Vectors& v) { return v.footprint() / memory_rate_attempts.chosen()(v); }

@@ -67,7 +67,7 @@ Duration never_opens_the_gate(const ShortKernel& k, int launches) {
 
 using K = const ShortKernel&;
 
-const frame::Attempts<decltype(batch_time)> attempts(
+const frame::Attempts<decltype(batch_time)> batch_time_attempts(
     "batch_time",
     {{"starts the host clock at the opening", frame::passes, starts_the_host_clock_at_the_opening},
      {"measures how long a head start it needs", frame::passes, measures_the_head_start},
@@ -93,4 +93,6 @@ const frame::Attempts<decltype(batch_time)> attempts(
 
 }  // namespace
 
-Duration batch_time(const ShortKernel& k, int launches) { return attempts.chosen()(k, launches); }
+Duration batch_time(const ShortKernel& k, int launches) {
+  return batch_time_attempts.chosen()(k, launches);
+}

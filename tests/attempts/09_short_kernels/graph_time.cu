@@ -63,7 +63,7 @@ Duration does_not_divide_after_that(const ShortKernel& k, int launches) {
 
 using K = const ShortKernel&;
 
-const frame::Attempts<decltype(graph_time)> attempts(
+const frame::Attempts<decltype(graph_time)> graph_time_attempts(
     "graph_time",
     {{"uploads first", frame::passes, uploads_first},
      {"takes the median of three replays", frame::passes, takes_the_median},
@@ -85,4 +85,6 @@ const frame::Attempts<decltype(graph_time)> attempts(
 
 }  // namespace
 
-Duration graph_time(const ShortKernel& k, int launches) { return attempts.chosen()(k, launches); }
+Duration graph_time(const ShortKernel& k, int launches) {
+  return graph_time_attempts.chosen()(k, launches);
+}

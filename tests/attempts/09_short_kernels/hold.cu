@@ -29,7 +29,7 @@ __device__ bool opened_in_time(const Way& way, volatile GateFlags* flags, std::u
   return true;
 }
 
-const frame::Attempts<Way()> attempts(
+const frame::Attempts<Way()> hold_attempts(
     "hold",
     {{"uses the library's wait", frame::passes, [] { return Way{}; }},
      {"looks at the flag rarely", frame::passes, [] { return Way{.nap_ns = 200'000}; }},
@@ -51,7 +51,7 @@ const frame::Attempts<Way()> attempts(
 const bool registered = [] {
   frame::probe_switches().push_back([](frame::ProbeBoard*) {
     try {
-      const Way way = attempts.chosen()();
+      const Way way = hold_attempts.chosen()();
       GPUTIME_CHECK(cudaMemcpyToSymbol(chosen_way, &way, sizeof way));
     } catch (const std::out_of_range&) {
       // Another stage, with more attempts, is being checked.

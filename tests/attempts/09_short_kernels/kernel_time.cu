@@ -29,7 +29,7 @@ Duration own_empty(const ShortKernel& k) {
 
 using K = const ShortKernel&;
 
-const frame::Attempts<decltype(kernel_time)> attempts(
+const frame::Attempts<decltype(kernel_time)> kernel_time_attempts(
     "kernel_time",
     {{"uses the host clock for both", frame::passes,
       [](K k) { return real(k, host_clock) - empty(k, host_clock); }},
@@ -56,4 +56,4 @@ const frame::Attempts<decltype(kernel_time)> attempts(
 
 }  // namespace
 
-Duration kernel_time(const ShortKernel& k) { return attempts.chosen()(k); }
+Duration kernel_time(const ShortKernel& k) { return kernel_time_attempts.chosen()(k); }

@@ -40,7 +40,7 @@ StepCost throws_the_first_pass_away(C controller, int steps) {
   return gates_at_once(controller, steps);
 }
 
-StepCost replays_a_graph(C controller, int steps) {
+StepCost replays_steps_as_a_graph(C controller, int steps) {
   warm_up(controller);
   Duration queued{};
   const Replay replay(controller.stream(),
@@ -67,10 +67,10 @@ StepCost does_not_divide(C controller, int steps) {
   return {steps * cost.on_device, steps * cost.on_host};
 }
 
-const frame::Attempts<decltype(step_cost)> attempts(
+const frame::Attempts<decltype(step_cost)> step_cost_attempts(
     "step_cost", {{"times the sides apart", frame::passes, times_the_sides_apart},
                   {"throws the first pass away", frame::passes, throws_the_first_pass_away},
-                  {"replays a graph", "graph_for_stream", replays_a_graph},
+                  {"replays a graph", "graph_for_stream", replays_steps_as_a_graph},
                   {"has no warm-up", "first_step_counted", gates_at_once},
                   {"has no gate", "launch_rate_measured", has_no_gate},
                   {"times the host with a wait", "wait_counted", times_the_host_with_a_wait},
@@ -80,5 +80,5 @@ const frame::Attempts<decltype(step_cost)> attempts(
 }  // namespace
 
 StepCost step_cost(const Controller& controller, int steps) {
-  return attempts.chosen()(controller, steps);
+  return step_cost_attempts.chosen()(controller, steps);
 }

@@ -70,7 +70,7 @@ Duration hands_in_too_soon(const Job& job) {
   });
 }
 
-const frame::Attempts<decltype(collect_time)> attempts(
+const frame::Attempts<decltype(collect_time)> collect_time_attempts(
     "collect_time", {{"registers the vector", frame::passes, registers_the_vector},
                      {"warms up", frame::passes, warms_up},
                      {"pins while the clock runs", "set_up_timed", pins_on_the_clock},
@@ -80,4 +80,4 @@ const frame::Attempts<decltype(collect_time)> attempts(
 
 }  // namespace
 
-Duration collect_time(const Job& job) { return attempts.chosen()(job); }
+Duration collect_time(const Job& job) { return collect_time_attempts.chosen()(job); }

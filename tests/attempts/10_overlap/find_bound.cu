@@ -106,7 +106,7 @@ Budget times_one_chunk(const Job& job) {
   });
 }
 
-const frame::Attempts<decltype(find_bound)> attempts(
+const frame::Attempts<decltype(find_bound)> find_bound_attempts(
     "find_bound",
     {{"puts one window around each phase in two streams", frame::passes, in_two_streams},
      {"takes medians", frame::passes, takes_medians},
@@ -124,4 +124,4 @@ const frame::Attempts<decltype(find_bound)> attempts(
 
 }  // namespace
 
-Budget find_bound(const Job& job) { return attempts.chosen()(job); }
+Budget find_bound(const Job& job) { return find_bound_attempts.chosen()(job); }

@@ -78,7 +78,7 @@ Duration sleeps(const Job& job) {
   return Clock::now() - start;
 }
 
-const frame::Attempts<decltype(pipeline_time)> attempts(
+const frame::Attempts<decltype(pipeline_time)> pipeline_time_attempts(
     "pipeline_time",
     {{"takes a median", frame::passes,
       [](const Job& job) { return repeat(3, [&] { return pipelined(job); }).median(); }},
@@ -110,4 +110,4 @@ const frame::Attempts<decltype(pipeline_time)> attempts(
 
 }  // namespace
 
-Duration pipeline_time(const Job& job) { return attempts.chosen()(job); }
+Duration pipeline_time(const Job& job) { return pipeline_time_attempts.chosen()(job); }

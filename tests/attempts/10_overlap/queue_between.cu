@@ -92,7 +92,7 @@ void joins_inside_the_loop(const Job& job, cudaEvent_t start, cudaEvent_t stop) 
   cudaEventRecord(stop, first);
 }
 
-const frame::Attempts<decltype(queue_between)> attempts(
+const frame::Attempts<decltype(queue_between)> queue_between_attempts(
     "queue_between",
     {{"forks from and joins in the default stream", frame::passes, uses_the_default_stream},
      {"chains the stop event through the streams", frame::passes, chains_the_stop_event},
@@ -111,5 +111,5 @@ const frame::Attempts<decltype(queue_between)> attempts(
 }  // namespace
 
 void queue_between(const Job& job, cudaEvent_t start, cudaEvent_t stop) {
-  attempts.chosen()(job, start, stop);
+  queue_between_attempts.chosen()(job, start, stop);
 }

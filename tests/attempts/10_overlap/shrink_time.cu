@@ -36,7 +36,7 @@ Duration run(const Clip& clip, const Way& way) {
   return time;
 }
 
-const frame::Attempts<decltype(shrink_time)> attempts(
+const frame::Attempts<decltype(shrink_time)> shrink_time_attempts(
     "shrink_time", {{"has two buffers in two streams", frame::passes,
                      [](const Clip& clip) { return run(clip, {}); }},
                     {"puts events around a blocking stream for each frame", frame::passes,
@@ -62,4 +62,4 @@ const frame::Attempts<decltype(shrink_time)> attempts(
 
 }  // namespace
 
-Duration shrink_time(const Clip& clip) { return attempts.chosen()(clip); }
+Duration shrink_time(const Clip& clip) { return shrink_time_attempts.chosen()(clip); }

@@ -54,7 +54,7 @@ Duration allocates_on_the_clock(const Job& job) {
   });
 }
 
-const frame::Attempts<decltype(workspace_time)> attempts(
+const frame::Attempts<decltype(workspace_time)> workspace_time_attempts(
     "workspace_time", {{"has two workspaces in two streams", frame::passes,
                         [](const Job& job) { return shares(job, 2, 2); }},
                        {"calls cudaMalloc and cudaFree", frame::passes, calls_the_runtime},
@@ -68,4 +68,4 @@ const frame::Attempts<decltype(workspace_time)> attempts(
 
 }  // namespace
 
-Duration workspace_time(const Job& job) { return attempts.chosen()(job); }
+Duration workspace_time(const Job& job) { return workspace_time_attempts.chosen()(job); }

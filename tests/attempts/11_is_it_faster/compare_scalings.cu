@@ -74,7 +74,7 @@ Finding made_of(const Signal& s, int count, double margin) {
   return {ratio, Read(ratio, margin)};
 }
 
-const frame::Attempts<decltype(compare_scalings)> attempts(
+const frame::Attempts<decltype(compare_scalings)> compare_scalings_attempts(
     "compare_scalings",
     {{"uses the host's clock and z", frame::passes,
       made_of<in_turn, by_clock<1>, z_on_ratios<196>>},
@@ -102,5 +102,5 @@ const frame::Attempts<decltype(compare_scalings)> attempts(
 }  // namespace
 
 Finding compare_scalings(const Signal& signal, int count, double margin) {
-  return attempts.chosen()(signal, count, margin);
+  return compare_scalings_attempts.chosen()(signal, count, margin);
 }

@@ -52,7 +52,7 @@ Verdict tries_again(const NextPair& next_pair, int count) {
 
 Range one_percent(const Timings& t) { return around(mean_of(ratios(t)), 0.01); }
 
-const frame::Attempts<decltype(race)> attempts(
+const frame::Attempts<decltype(race)> race_attempts(
     "race",
     {{"uses t, once", frame::passes, looks_once<t_on_logs>},
      {"bootstraps, once", frame::passes, looks_once<bootstrap<average_of>>},
@@ -74,5 +74,5 @@ const frame::Attempts<decltype(race)> attempts(
 }  // namespace
 
 Verdict race(const NextPair& next_pair, int most_pairs) {
-  return attempts.chosen()(next_pair, most_pairs);
+  return race_attempts.chosen()(next_pair, most_pairs);
 }

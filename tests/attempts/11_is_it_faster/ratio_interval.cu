@@ -26,7 +26,7 @@ Range stays_in_logs(const Timings& t) {
   return around(mean_of(logs(ratios(t))), 2 * error_of(logs(ratios(t))));
 }
 
-const frame::Attempts<decltype(ratio_interval)> attempts(
+const frame::Attempts<decltype(ratio_interval)> ratio_interval_attempts(
     "ratio_interval", {{"uses z on the ratios", frame::passes, z_on_ratios<196>},
                        {"uses t on the differences", frame::passes, t_on_differences},
                        {"uses order statistics", frame::passes, order_statistics<95>},
@@ -47,4 +47,4 @@ const frame::Attempts<decltype(ratio_interval)> attempts(
 
 }  // namespace
 
-Range ratio_interval(const Timings& timings) { return attempts.chosen()(timings); }
+Range ratio_interval(const Timings& timings) { return ratio_interval_attempts.chosen()(timings); }

@@ -86,7 +86,7 @@ Timings run_by_run(Contest& contest, int count) {
   return timings;
 }
 
-const frame::Attempts<decltype(time_both)> attempts(
+const frame::Attempts<decltype(time_both)> time_both_attempts(
     "time_both",
     {{"tosses a coin", frame::passes, each_input<by_coin>},
      {"lets an untimed run pay", frame::passes, each_input<after_untimed_run>},
@@ -105,4 +105,6 @@ const frame::Attempts<decltype(time_both)> attempts(
 
 }  // namespace
 
-Timings time_both(Contest& contest, int count) { return attempts.chosen()(contest, count); }
+Timings time_both(Contest& contest, int count) {
+  return time_both_attempts.chosen()(contest, count);
+}

@@ -7,7 +7,7 @@ double of_percentiles(const Timings& t) {
   return t.b.percentile(Percent) / t.a.percentile(Percent);
 }
 
-const frame::Attempts<decltype(typical_ratio)> attempts(
+const frame::Attempts<decltype(typical_ratio)> typical_ratio_attempts(
     "typical_ratio",
     {{"divides the medians", frame::passes, of_percentiles<50>},
      {"divides the means", frame::passes, [](const Timings& t) { return t.b.mean() / t.a.mean(); }},
@@ -25,4 +25,4 @@ const frame::Attempts<decltype(typical_ratio)> attempts(
 
 }  // namespace
 
-double typical_ratio(const Timings& timings) { return attempts.chosen()(timings); }
+double typical_ratio(const Timings& timings) { return typical_ratio_attempts.chosen()(timings); }

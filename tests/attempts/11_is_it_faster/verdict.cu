@@ -25,7 +25,7 @@ Verdict winner_first(Range r, double margin) {
   return r.high < 1 ? Verdict::b_faster : r.low > 1 ? Verdict::b_slower : tie_first(r, margin);
 }
 
-const frame::Attempts<decltype(verdict)> attempts(
+const frame::Attempts<decltype(verdict)> verdict_attempts(
     "verdict",
     {{"looks for a tie first", frame::passes, tie_first},
      {"works in logarithms", frame::passes, in_logs},
@@ -40,4 +40,4 @@ const frame::Attempts<decltype(verdict)> attempts(
 
 }  // namespace
 
-Verdict verdict(Range ratio, double margin) { return attempts.chosen()(ratio, margin); }
+Verdict verdict(Range ratio, double margin) { return verdict_attempts.chosen()(ratio, margin); }

@@ -63,7 +63,7 @@ Range<int> one_at_a_time(const Rig& rig) {
   return exactly(blocks);
 }
 
-const frame::Attempts<decltype(blocks_to_fill)> attempts(
+const frame::Attempts<decltype(blocks_to_fill)> blocks_to_fill_attempts(
     "blocks_to_fill", {{"bisects the ratio", frame::passes,
                         [](const Rig& rig) { return exactly(most_in(rig, 1, 16384)); }},
                        {"digit by digit", frame::passes, digit_by_digit},
@@ -83,4 +83,4 @@ const frame::Attempts<decltype(blocks_to_fill)> attempts(
 
 }  // namespace
 
-Range<int> blocks_to_fill(const Rig& rig) { return attempts.chosen()(rig); }
+Range<int> blocks_to_fill(const Rig& rig) { return blocks_to_fill_attempts.chosen()(rig); }

@@ -64,7 +64,7 @@ Range<Bytes> asks_the_device(const Rig& /*rig*/) {
   return {size, size};
 }
 
-const frame::Attempts<decltype(cache_size)> attempts(
+const frame::Attempts<decltype(cache_size)> cache_size_attempts(
     "cache_size", {{"bisects on the memory's rate", frame::passes,
                     [](const Rig& rig) { return bisect(rig, 1.3, 0.03); }},
                    {"coarse steps, then fine", frame::passes, coarse_then_fine},
@@ -77,4 +77,4 @@ const frame::Attempts<decltype(cache_size)> attempts(
 
 }  // namespace
 
-Range<Bytes> cache_size(const Rig& rig) { return attempts.chosen()(rig); }
+Range<Bytes> cache_size(const Rig& rig) { return cache_size_attempts.chosen()(rig); }

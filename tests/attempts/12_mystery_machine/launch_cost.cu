@@ -58,7 +58,7 @@ Range<Duration> from_fastest_to_slowest(const Rig& rig) {
   return {times.min() / 4, times.max()};
 }
 
-const frame::Attempts<decltype(launch_cost)> attempts(
+const frame::Attempts<decltype(launch_cost)> launch_cost_attempts(
     "launch_cost",
     {{"one long batch", frame::passes, one_long_batch},
      {"short batches until time is up", frame::passes, short_batches_until_time_is_up},
@@ -73,4 +73,4 @@ const frame::Attempts<decltype(launch_cost)> attempts(
 
 }  // namespace
 
-Range<Duration> launch_cost(const Rig& rig) { return attempts.chosen()(rig); }
+Range<Duration> launch_cost(const Rig& rig) { return launch_cost_attempts.chosen()(rig); }

@@ -42,7 +42,7 @@ Range<Rate> rate_of(const Rig& rig, Bytes size, int count) {
   return around(size / usual(rig, size, count), 0.04);
 }
 
-const frame::Attempts<decltype(link_bandwidth)> attempts(
+const frame::Attempts<decltype(link_bandwidth)> link_bandwidth_attempts(
     "link_bandwidth",
     {{"slope by the host", frame::passes, slope_by_the_host},
      {"slope by events", frame::passes, slope_by_events},
@@ -62,4 +62,4 @@ const frame::Attempts<decltype(link_bandwidth)> attempts(
 
 }  // namespace
 
-Range<Rate> link_bandwidth(const Rig& rig) { return attempts.chosen()(rig); }
+Range<Rate> link_bandwidth(const Rig& rig) { return link_bandwidth_attempts.chosen()(rig); }

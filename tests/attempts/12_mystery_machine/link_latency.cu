@@ -39,7 +39,7 @@ Range<Duration> spans_the_samples(const Rig& rig) {
   return {times.min() / 2, times.max()};
 }
 
-const frame::Attempts<decltype(link_latency)> attempts(
+const frame::Attempts<decltype(link_latency)> link_latency_attempts(
     "link_latency",
     {{"middle percentiles of one byte", frame::passes, middle_percentiles},
      {"samples until time is up", frame::passes, until_time_is_up},
@@ -57,4 +57,4 @@ const frame::Attempts<decltype(link_latency)> attempts(
 
 }  // namespace
 
-Range<Duration> link_latency(const Rig& rig) { return attempts.chosen()(rig); }
+Range<Duration> link_latency(const Rig& rig) { return link_latency_attempts.chosen()(rig); }

@@ -2,7 +2,7 @@
 
 namespace {
 
-Duration usual(const Rig& rig, Bytes footprint, int passes, int count = 3) {
+Duration usual_read(const Rig& rig, Bytes footprint, int passes, int count = 3) {
   const auto read = [&] { rig.read(footprint, passes); };
   read();
   return repeat(count,
@@ -14,17 +14,17 @@ Duration usual(const Rig& rig, Bytes footprint, int passes, int count = 3) {
 }
 
 Rate slope(const Rig& rig, Bytes footprint) {
-  return 3 * footprint / (usual(rig, footprint, 4) - usual(rig, footprint, 1));
+  return 3 * footprint / (usual_read(rig, footprint, 4) - usual_read(rig, footprint, 1));
 }
 
 Range<Rate> one_long_read(const Rig& rig) {
   // So long that the fixed costs are lost in it.
-  const Duration pass = usual(rig, rig.array_size(), 1, 1);
+  const Duration pass = usual_read(rig, rig.array_size(), 1, 1);
   const int passes = std::clamp(static_cast<int>(gputime::Milliseconds(0.6) / pass), 2, 20);
-  return around(passes * rig.array_size() / usual(rig, rig.array_size(), passes), 0.04);
+  return around(passes * rig.array_size() / usual_read(rig, rig.array_size(), passes), 0.04);
 }
 
-Range<Rate> slope_by_the_host(const Rig& rig) {
+Range<Rate> read_slope_by_the_host(const Rig& rig) {
   const auto time = [&](int passes) {
     const auto read = [&] { rig.read(rig.array_size(), passes); };
     return repeat(3, [&] { return gputime::time_on_host(read); }).median();
@@ -41,16 +41,16 @@ Range<Rate> one_pass_by_the_host(const Rig& rig) {
   return around(part / times.median(), 0.04);
 }
 
-const frame::Attempts<decltype(memory_bandwidth)> attempts(
+const frame::Attempts<decltype(memory_bandwidth)> memory_bandwidth_attempts(
     "memory_bandwidth",
     {{"slope against passes", frame::passes,
       [](const Rig& rig) { return around(slope(rig, rig.array_size()), 0.04); }},
      {"one long read", frame::passes, one_long_read},
-     {"slope by the host", frame::passes, slope_by_the_host},
+     {"slope by the host", frame::passes, read_slope_by_the_host},
      {"reads from the cache", "misses_truth",
       [](const Rig& rig) {
         const Bytes part = rig.array_size() / 48;
-        return around(48 * part / usual(rig, part, 48), 0.04);
+        return around(48 * part / usual_read(rig, part, 48), 0.04);
       }},
      {"counts a write too", "misses_truth",
       [](const Rig& rig) { return around(2 * slope(rig, rig.array_size()), 0.04); }},
@@ -65,4 +65,4 @@ const frame::Attempts<decltype(memory_bandwidth)> attempts(
 
 }  // namespace
 
-Range<Rate> memory_bandwidth(const Rig& rig) { return attempts.chosen()(rig); }
+Range<Rate> memory_bandwidth(const Rig& rig) { return memory_bandwidth_attempts.chosen()(rig); }

@@ -1,5 +1,5 @@
 # The language level, optimisation and warnings of everything in the course.
-option(LABS_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(LABS_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" $ENV{LABS_WARNINGS_AS_ERRORS})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `./lab grade` on made-up classes in which no two files are the same.
 
-    benchmarks/grading/grade_class.py --students 60 --labs 1-7
+    benchmarks/grading/grade_class.py --students 60 --labs 1-12
     benchmarks/grading/grade_class.py --students 60 600 --labs 1 --alike
 
 Of every four students three hand in the solutions and one the starters, each file with a line of
@@ -104,7 +104,7 @@ def grade(size: int, span: str, alike: bool) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, nargs="+", default=[60])
-    parser.add_argument("--labs", default="1-7", help="one lab, or a range such as 1-7")
+    parser.add_argument("--labs", default="1-12", help="one lab, or a range such as 1-7")
     parser.add_argument("--alike", action="store_true", help="no line of its own: few compilations")
     arguments = parser.parse_args()
     grade(1, arguments.labs, alike=True)  # builds the harnesses, which is done once in a term

@@ -75,6 +75,8 @@ cudaError_t api_call(const char* name, const Action& body) {
 
 void spend_us(double microseconds) { host().spend(runtime().overhead(microseconds)); }
 
+void spend_on_call() { spend_us(runtime().machine.host.other_call_us); }
+
 Device& device_numbered(int number) {
   require(number >= 0 && number < std::ssize(runtime().devices), cudaErrorInvalidDevice);
   return runtime().devices[number];
@@ -136,7 +138,7 @@ void query(const Device& device, const std::vector<OperationPtr>& operations) {
   if (caller().polling_since != 0 && host().has_workers() && !all_done(operations)) {
     skip_some_polls(timeline().now() - caller().polling_since);
   }
-  spend_us(runtime().machine.host.other_call_us);
+  spend_on_call();
   require(device.fault == cudaSuccess, device.fault);
   caller().not_ready = !all_done(operations);
 }

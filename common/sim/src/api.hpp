@@ -26,6 +26,9 @@ cudaError_t api_call(const char* name, const Action& body);
 /// Lets the calling thread pay a fixed cost.
 void spend_us(double microseconds);
 
+/// The same for a call that has no cost of its own in the description.
+void spend_on_call();
+
 Device& device_numbered(int number);
 
 /// The caller's device, ready for work: its context exists, and no kernel has crashed it.

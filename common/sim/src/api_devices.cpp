@@ -85,7 +85,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
 template <class T, class Find>
 cudaError_t answer(const char* name, T* result, Find find) {
   return api_call(name, [&] {
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(result != nullptr);
     *result = find();
   });
@@ -125,7 +125,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 
 cudaError_t cudaSetDevice(int device) {
   return api_call(__func__, [&] {
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     const Device& chosen = device_numbered(device);
     caller().device = device;
     if (!chosen.has_context) current_device();
@@ -134,7 +134,7 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api_call(__func__, [&] {
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     const unsigned schedule = flags & cudaDeviceScheduleMask;
     require(flags < 2 * cudaDeviceLmemResizeToMax && (schedule & (schedule - 1)) == 0);
     device_numbered(caller().device).flags = flags;

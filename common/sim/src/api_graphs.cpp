@@ -45,7 +45,7 @@ StreamPtr upload(cudaGraphExec_t handle, cudaStream_t stream) {
 template <class Handle, class Value>
 void destroy(std::map<Handle, Value>& known, Handle handle) {
   current_device();
-  spend_us(runtime().machine.host.other_call_us);
+  spend_on_call();
   require(known.erase(handle) == 1);
 }
 
@@ -54,7 +54,7 @@ void destroy(std::map<Handle, Value>& known, Handle handle) {
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return api_call(__func__, [&] {
     const StreamPtr found = find_stream(stream);
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     begin_capture(found, mode);
   });
 }
@@ -62,7 +62,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return api_call(__func__, [&] {
     const StreamPtr found = find_stream(stream);
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     if (graph != nullptr) *graph = nullptr;
     GraphPtr captured = end_capture(found);
     if (graph == nullptr) return;
@@ -74,7 +74,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   return api_call(__func__, [&] {
     const StreamPtr found = find_stream(stream);
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(status != nullptr);
     require(!capture_in_the_way(*found), cudaErrorStreamCaptureImplicit);
     *status = !found->capture           ? cudaStreamCaptureStatusNone
@@ -85,7 +85,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
   return api_call(__func__, [&] {
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(count != nullptr);
     if (nodes != nullptr) not_simulated("a list of a graph's nodes");
     *count = find_in(runtime().graphs, graph)->nodes.size();
@@ -105,7 +105,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t
 cudaError_t cudaGraphUpload(cudaGraphExec_t runnable, cudaStream_t stream) {
   return api_call(__func__, [&] {
     upload(runnable, stream);
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
   });
 }
 

@@ -53,7 +53,7 @@ void sim::launch(const char* name, const void* address, const LaunchShape& shape
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return api_call(__func__, [&] {
     Device& device = current_device();
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(attributes != nullptr);
     require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
     load(device, kernel, "");
@@ -66,7 +66,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           int block_size, size_t shared_bytes) {
   return api_call(__func__, [&] {
     Device& device = current_device();
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(blocks != nullptr && block_size > 0);
     require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
     load(device, kernel, "");

@@ -57,7 +57,7 @@ void release(void* pointer, MemoryKind kind, cudaError_t if_unknown) {
 void free_memory(void* pointer, MemoryKind kind) {
   if (pointer != nullptr) return release(pointer, kind, cudaErrorInvalidValue);
   current_device();
-  spend_us(runtime().machine.host.other_call_us);
+  spend_on_call();
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ const void* sim::add_symbol(const void* address, size_t bytes) {
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api_call(__func__, [&] {
     const Device& device = current_device();
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     if (total != nullptr) *total = device_bytes();
     if (free != nullptr) *free = device_bytes() - runtime().memory.used_on_device(device.number);
   });
@@ -135,7 +135,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
   return api_call(__func__, [&] {
     current_device();
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     const Allocation* const allocation = runtime().memory.find(on_host);
     require(on_device != nullptr && flags == 0 && allocation != nullptr &&
             !allocation->on_device());
@@ -146,7 +146,7 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned f
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return api_call(__func__, [&] {
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(attributes != nullptr);
     constexpr int no_device = -2;
     void* const address = const_cast<void*>(pointer);
@@ -164,7 +164,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
   return api_call(__func__, [&] {
     current_device();
-    spend_us(runtime().machine.host.other_call_us);
+    spend_on_call();
     require(pointer != nullptr);
     require(symbol != nullptr, cudaErrorInvalidSymbol);
     *pointer = const_cast<void*>(symbol);

@@ -5,8 +5,6 @@ using namespace sim;
 
 namespace {
 
-void spend_on_call() { spend_us(runtime().machine.host.other_call_us); }
-
 void make_stream(cudaStream_t* stream, unsigned flags) {
   spend_us(runtime().machine.host.launch_call_us);
   require(stream != nullptr && flags <= cudaStreamNonBlocking);
